@@ -4,9 +4,17 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from obstore.store import LocalStore
+
+
+class StoredFile(NamedTuple):
+    key: str
+    size_bytes: int
+    stored_at: datetime
 
 
 class Storage:
@@ -61,6 +69,11 @@ class Storage:
 
     def size(self, key: str) -> int:
         return self._store.head(key)["size"]
+
+    def listing(self, folder: str | None = None) -> Iterator[StoredFile]:
+        """Every file, or those under a folder, in no stated order."""
+        for page in self._store.list(folder, chunk_size=1000):
+            yield from (StoredFile(file["path"], file["size"], file["last_modified"]) for file in page)
 
     def stream(self, key: str, start: int, stop: int) -> Iterator[bytes]:
         for piece in self._store.get(key, options={"range": (start, stop)}).stream(min_chunk_size=1 << 18):
