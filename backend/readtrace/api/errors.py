@@ -1,5 +1,7 @@
 """The one place where errors become HTTP. Every failure answers `{"detail": "a sentence"}`."""
 
+from math import ceil
+
 import structlog
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -32,6 +34,12 @@ def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(errors.ReadtraceError)
     async def expected(_request: Request, error: errors.ReadtraceError) -> JSONResponse:
         return problem(next(code for kind, code in _STATUS.items() if isinstance(error, kind)), str(error))
+
+    @app.exception_handler(errors.TooManyError)
+    async def too_many(_request: Request, error: errors.TooManyError) -> JSONResponse:
+        response = problem(429, str(error))
+        response.headers["retry-after"] = str(max(1, ceil(error.retry_after_s)))
+        return response
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_request: Request, error: RequestValidationError) -> JSONResponse:

@@ -13,6 +13,14 @@ class TooLargeError(ReadtraceError):
     """The input is past a stated limit."""
 
 
+class TooManyError(ReadtraceError):
+    """A stated rate is exceeded. The same request may succeed later."""
+
+    def __init__(self, message: str, retry_after_s: float) -> None:
+        super().__init__(message)
+        self.retry_after_s = retry_after_s
+
+
 class NotSignedInError(ReadtraceError):
     """There is no valid login."""
 
