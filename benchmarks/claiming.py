@@ -19,7 +19,6 @@ from starlette.testclient import TestClient
 from benchmarks.filling import fill
 from readtrace.accounts.logins import issue_link
 from readtrace.accounts.users import ensure_user
-from readtrace.api.access import LOGIN_COOKIE
 from readtrace.api.app import create_app
 from readtrace.assignments import bulk
 from readtrace.assignments.claims import complete, count_left
@@ -195,11 +194,11 @@ def in_bulk(project):
 
 def all_at_once(project):
     """Through one event loop, and so through one pool of threads, as in a server."""
-    cookies = [project.reader().http.cookies[LOGIN_COOKIE] for _ in range(READERS)]
+    cookies = [project.reader().http.cookies["readtrace_login"] for _ in range(READERS)]
     with TestClient(project.app) as http:
 
         def ask(cookie):
-            headers = {"cookie": f"{LOGIN_COOKIE}={cookie}"}
+            headers = {"cookie": f"readtrace_login={cookie}"}
             return http.post(f"/api/ui/projects/{project.id}/next", json={"finished": []}, headers=headers)
 
         start = time.perf_counter()

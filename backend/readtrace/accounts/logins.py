@@ -4,18 +4,20 @@ from datetime import timedelta
 from functools import cache
 
 from pwdlib import PasswordHash
-from sqlalchemy import delete, select, update
+from sqlalchemy import ColumnElement, and_, bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
 from readtrace.accounts import audit
 from readtrace.accounts.audit_models import Action
 from readtrace.accounts.hashing import new_token, token_hash
 from readtrace.accounts.mail_models import Mail
-from readtrace.accounts.models import ApiToken, Login, SignInLink, User
+from readtrace.accounts.models import ApiToken, Login, Means, SignInLink, User
 from readtrace.accounts.users import find_user, lock_user
 from readtrace.core.database import Database
 from readtrace.core.errors import ForbiddenError, InvalidError, NotSignedInError
-from readtrace.core.tables import now
+from readtrace.core.installation import Installation
+from readtrace.core.settings import Settings
+from readtrace.core.tables import UtcDateTime, now
 
 LOGIN_LIFETIME = timedelta(days=30)
 LINK_LIFETIME = timedelta(days=7)
@@ -100,9 +102,18 @@ def set_password(db: Database, user: User, *, current: str, new: str, login_toke
         audit.record(session, user, Action.EDIT, "Set a password")
 
 
-def signed_in_user(db: Database, token: str) -> User:
-    live = (Login.token_hash == token_hash(token), Login.expires_at > now(), User.deactivated_at.is_(None))
-    with db.read() as session:
+def valid_login(settings: Settings) -> ColumnElement[bool]:
+    """On `Login` joined to `User`. It reads the clock whenever it is run, so a statement may keep it."""
+    moment = bindparam("login_valid_at", callable_=now, type_=UtcDateTime)
+    valid = and_(Login.expires_at > moment, User.deactivated_at.is_(None))
+    if settings.oidc_only:
+        return valid & ((Login.means == Means.PROVIDER) | (Login.means == Means.OPERATOR_LINK))
+    return valid
+
+
+def signed_in_user(installation: Installation, token: str) -> User:
+    live = (Login.token_hash == token_hash(token), valid_login(installation.settings))
+    with installation.db.read() as session:
         user = session.scalar(select(User).join(Login).where(*live))
     if user is None:
         raise NotSignedInError("Sign in to continue.")

@@ -1,6 +1,7 @@
 from datetime import datetime
+from enum import StrEnum
 
-from sqlalchemy import ForeignKey, String
+from sqlalchemy import ForeignKey, String, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from readtrace.core.tables import Base, CreatedAt, Id
@@ -24,6 +25,15 @@ class User(Base):
         return "@" not in self.email
 
 
+class Means(StrEnum):
+    """How a login began."""
+
+    PASSWORD = "password"
+    LINK = "link"
+    OPERATOR_LINK = "operator_link"
+    PROVIDER = "provider"
+
+
 class Login(Base):
     """A signed-in browser. Only a hash of its cookie is kept."""
 
@@ -31,7 +41,31 @@ class Login(Base):
 
     token_hash: Mapped[str] = mapped_column(String(64), primary_key=True)
     user_id: Mapped[str] = mapped_column(ForeignKey(User.id), index=True)
-    expires_at: Mapped[datetime]
+    means: Mapped[Means] = mapped_column(default=Means.LINK)
+    browser: Mapped[str] = mapped_column(default="")  # such as "Firefox on Windows"
+    created_at: Mapped[CreatedAt]
+    expires_at: Mapped[datetime]  # a visit moves it on
+
+
+class Identity(Base):
+    """Who an account's owner is to the identity provider."""
+
+    __tablename__ = "identity"
+    __table_args__ = (UniqueConstraint("issuer", "subject"),)
+
+    user_id: Mapped[str] = mapped_column(ForeignKey(User.id), primary_key=True)
+    issuer: Mapped[str]
+    subject: Mapped[str]
+    created_at: Mapped[CreatedAt]
+
+
+class Strike(Base):
+    """The recent tries of an account, an address or a browser, which are known only by a keyed hash."""
+
+    __tablename__ = "strike"
+
+    key: Mapped[str] = mapped_column(String(64), primary_key=True)
+    forgotten_at: Mapped[datetime] = mapped_column(index=True)
 
 
 class SignInLink(Base):
@@ -42,6 +76,7 @@ class SignInLink(Base):
     token_hash: Mapped[str] = mapped_column(String(64), primary_key=True)
     user_id: Mapped[str] = mapped_column(ForeignKey(User.id), unique=True)
     reusable: Mapped[bool]
+    by_operator: Mapped[bool] = mapped_column(default=False)
     expires_at: Mapped[datetime]
 
 

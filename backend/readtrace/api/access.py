@@ -12,6 +12,7 @@ from fastapi.security import APIKeyCookie, HTTPAuthorizationCredentials, HTTPBea
 from readtrace.accounts import tokens
 from readtrace.accounts.logins import signed_in_user
 from readtrace.accounts.models import User
+from readtrace.api.cookies import get_cookie
 from readtrace.core.errors import ForbiddenError
 from readtrace.core.installation import Installation
 from readtrace.core.tables import ID_PATTERN
@@ -19,8 +20,6 @@ from readtrace.projects.members import require_role
 from readtrace.projects.models import Role
 from readtrace.reads.handout import require_read
 from readtrace.reads.models import Read
-
-LOGIN_COOKIE = "readtrace_login"
 
 IdPath = Annotated[str, Path(pattern=ID_PATTERN)]
 Offset = Annotated[int, Query(ge=0, le=10_000_000)]
@@ -33,7 +32,15 @@ async def _installation(request: Request) -> Installation:
 
 
 Here = Annotated[Installation, Depends(_installation)]
-LoginToken = Annotated[str | None, Depends(APIKeyCookie(name=LOGIN_COOKIE, auto_error=False))]
+
+
+class _LoginCookie(APIKeyCookie):
+    async def __call__(self, request: Request) -> str | None:
+        return get_cookie(request, "login")
+
+
+_cookie = _LoginCookie(name="readtrace_login", description="Over HTTPS, `__Host-readtrace_login`.")
+LoginToken = Annotated[str | None, Depends(_cookie)]
 _bearer = HTTPBearer(auto_error=False, description="An API token. It opens the routes under /api/v1 alone.")
 _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 
@@ -41,7 +48,7 @@ _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 def _user(here: Here, request: Request, cookie: LoginToken, bearer: _Bearer) -> User:
     # A proxy in front may send a bearer of its own along with the cookie.
     if bearer is None or (cookie and not bearer.credentials.startswith(tokens.PREFIX)):
-        return signed_in_user(here.db, cookie or "")
+        return signed_in_user(here, cookie or "")
     if not request.scope["path"].startswith("/api/v1/"):
         raise ForbiddenError("An API token opens only the routes under /api/v1.")
     return tokens.token_owner(here.db, bearer.credentials)

@@ -6,7 +6,8 @@ from pydantic import BaseModel, Field
 from readtrace.accounts import logins, mail
 from readtrace.accounts.users import clean_email
 from readtrace.api import tokens
-from readtrace.api.access import LOGIN_COOKIE, Here, LoginToken, SignedIn
+from readtrace.api.access import Here, LoginToken, SignedIn
+from readtrace.api.cookies import clear_cookie, set_cookie
 
 router = APIRouter(tags=["accounts"])
 router.include_router(tokens.router)
@@ -67,9 +68,9 @@ def sign_in_with_password(body: PasswordSignIn, here: Here, request: Request, re
 
 
 @router.delete("/login", status_code=204)
-def sign_out(here: Here, token: LoginToken, response: Response) -> None:
+def sign_out(here: Here, token: LoginToken, request: Request, response: Response) -> None:
     logins.sign_out(here.db, token or "")
-    response.delete_cookie(LOGIN_COOKIE)
+    clear_cookie(request, response, "login")
 
 
 @router.get("/me")
@@ -85,11 +86,4 @@ def set_password(body: NewPassword, here: Here, user: SignedIn, token: LoginToke
 
 
 def _remember(token: str, here: Here, request: Request, response: Response) -> None:
-    response.set_cookie(
-        LOGIN_COOKIE,
-        token,
-        max_age=int(logins.LOGIN_LIFETIME.total_seconds()),
-        httponly=True,
-        samesite="lax",
-        secure=(here.settings.public_url or str(request.url)).startswith("https:"),
-    )
+    set_cookie(request, response, "login", token, logins.LOGIN_LIFETIME)

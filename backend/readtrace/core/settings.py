@@ -4,7 +4,7 @@ from typing import Literal
 from urllib.parse import unquote, urlsplit
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field, ValidationError, ValidationInfo, field_validator
+from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from readtrace.core.errors import InvalidError
@@ -21,6 +21,17 @@ class Settings(BaseSettings):
     public_url: str | None = Field(default=None, pattern=r"^https?://[^/]+/?$")
     job_lease_s: float = Field(default=60, ge=1, le=86_400)
 
+    s3_url: str | None = None
+    s3_access_key: SecretStr | None = Field(default=None, validate_default=True)
+    s3_secret_key: SecretStr | None = Field(default=None, validate_default=True)
+    s3_region: str = Field(default="us-east-1", pattern=r"^[A-Za-z0-9_-]{1,64}$")
+
+    oidc_issuer: str | None = None
+    oidc_client_id: str | None = Field(default=None, validate_default=True)
+    oidc_client_secret: SecretStr | None = Field(default=None, validate_default=True)
+    oidc_only: bool = False
+    oidc_second_factor: str | None = None
+
     mail_from: str | None = None
     smtp_url: str | None = Field(default=None, pattern=r"^smtp(s|\+plain)?://[^/]+/?$")
 
@@ -28,6 +39,10 @@ class Settings(BaseSettings):
     speech_model: str | None = None
     aligners: str | None = None
     speech_device: Literal["auto", "cpu", "cuda"] = "auto"
+
+    @property
+    def is_https(self) -> bool:
+        return (self.public_url or "").startswith("https:")
 
     @field_validator("database_url", "broker_url", "public_url", "smtp_url")
     @classmethod
@@ -46,6 +61,49 @@ class Settings(BaseSettings):
         if url and not info.data.get("database_url"):
             raise ValueError("Celery workers need PostgreSQL, so set READTRACE_DATABASE_URL too")
         return url
+
+    @field_validator("s3_url")
+    @classmethod
+    def _names_a_bucket(cls, url: str | None) -> str | None:
+        host, name = r"(\w[\w.-]*|\[[0-9a-fA-F:]+\])(:\d{1,5})?", r"/\w[\w.-]*"
+        if url and not re.fullmatch(rf"https?://{host}({name})+/?", url, re.ASCII):
+            raise ValueError("give https://HOST/BUCKET or https://HOST/BUCKET/PREFIX, with no key in it")
+        return cls._is_an_address(url)
+
+    @field_validator("s3_access_key", "s3_secret_key")
+    @classmethod
+    def _goes_with_a_bucket(cls, key: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
+        if "s3_url" in info.data and bool(key) != bool(info.data["s3_url"]):
+            raise ValueError("set READTRACE_S3_URL too" if key else "READTRACE_S3_URL needs it")
+        if key and not re.fullmatch(r"[!-~]+", key.get_secret_value()):
+            raise ValueError("it must be ASCII, with no space or line break")
+        return key
+
+    @field_validator("oidc_issuer")
+    @classmethod
+    def _is_an_issuer(cls, url: str | None, info: ValidationInfo) -> str | None:
+        start = r"https://[\w.-]+|http://(localhost|127\.0\.0\.1)"
+        if url and not re.fullmatch(rf"({start})(:\d{{1,5}})?(/[\w.~%/-]*)?", url, re.ASCII):
+            raise ValueError("give the provider's issuer, like https://login.example.org/realms/hospital")
+        if url and not info.data.get("public_url", True):
+            raise ValueError("the provider sends people back to READTRACE_PUBLIC_URL, so set that too")
+        return cls._is_an_address(url)
+
+    @field_validator("oidc_client_id", "oidc_client_secret", "oidc_only", "oidc_second_factor")
+    @classmethod
+    def _goes_with_an_issuer(cls, value: object, info: ValidationInfo) -> object:
+        if value and not info.data.get("oidc_issuer", True):
+            raise ValueError("set READTRACE_OIDC_ISSUER too")
+        if not value and info.data.get("oidc_issuer") and "client" in str(info.field_name):
+            raise ValueError("READTRACE_OIDC_ISSUER needs it")
+        return value
+
+    @field_validator("oidc_second_factor")
+    @classmethod
+    def _names_claims(cls, text: str | None) -> str | None:
+        if text and not all(re.fullmatch(r"\s*(acr|amr)=\S+\s*", part) for part in text.split(",")):
+            raise ValueError("give the claims that show one, like amr=mfa or acr=gold, amr=otp")
+        return text
 
     @field_validator("mail_from")
     @classmethod
