@@ -17,6 +17,7 @@ from readtrace.accounts import logins
 from readtrace.api.app import create_app
 from readtrace.core.installation import connect, open_installation
 from readtrace.core.settings import Settings
+from tests.support.s3 import run_s3
 from tests.support.services import run_postgres, run_redis
 from tests.support.site import DATABASES, Site
 from tests.support.stack import Stack
@@ -136,6 +137,12 @@ def postgres():
 @pytest.fixture(scope="session")
 def redis():
     with run_redis() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def s3():
+    with run_s3() as server:
         yield server
 
 

@@ -19,7 +19,7 @@ from readtrace.cases.imports import batches, pipeline, pool
 from readtrace.cases.imports.models import OpenBatch
 from readtrace.cases.models import Image
 from readtrace.core.errors import UnavailableError
-from readtrace.core.storage import Storage
+from readtrace.core.storage_folder import FolderStorage
 from readtrace.jobs.models import Job
 from tests.cases.faulty import prepare_or_fail
 from tests.cases.importing import begin, counts, png, start, stored_files, upload, write, zipped
@@ -79,7 +79,7 @@ def test_a_decoder_that_cannot_start_stops_the_import_and_blames_no_file(monkeyp
 
 def test_a_full_disk_stops_the_import_with_whole_batches_and_no_loose_file(site, tmp_path, monkeypatch):
     folder = write(tmp_path / "in", {f"{seed}.png": png(seed) for seed in range(8)})
-    put, room = Storage.put_unsynced, iter(range(5))
+    put, room = FolderStorage.put_unsynced, iter(range(5))
 
     def put_until_full(*arguments):
         put(*arguments)
@@ -87,7 +87,7 @@ def test_a_full_disk_stops_the_import_with_whole_batches_and_no_loose_file(site,
             raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(Storage, "put_unsynced", put_until_full)
+        patch.setattr(FolderStorage, "put_unsynced", put_until_full)
         patch.setattr(batches, "MAX_FILES", 4)
         patch.setattr(batches, "MAX_S", 600)
         with pytest.raises(OSError, match="No space"):

@@ -12,7 +12,7 @@ from pydicom.pixels import apply_color_lut
 from readtrace.cases.holds_job import carry_out
 from readtrace.cases.images import exact_key
 from readtrace.cases.models import Image
-from readtrace.core.storage import Storage
+from readtrace.core.storage_folder import FolderStorage
 from readtrace.imaging.codecs import decode_exact
 from readtrace.imaging.masking import Rectangle, cover
 from readtrace.jobs.models import Job, Queue
@@ -107,7 +107,7 @@ def test_a_job_killed_at_any_step_opens_nothing_unmasked_and_is_finished_by_the_
 
         return step
 
-    for owner, name in ((Storage, "put"), (Storage, "erase"), (type(site.db), "write")):
+    for owner, name in ((FolderStorage, "put"), (FolderStorage, "erase"), (type(site.db), "write")):
         monkeypatch.setattr(owner, name, fatal(getattr(owner, name)))
 
     for fatal_step in itertools.count(1):

@@ -9,7 +9,7 @@ from readtrace.assignments.models import Purpose
 from readtrace.cohort import erasing
 from readtrace.core.errors import ForbiddenError, NotFoundError
 from readtrace.core.installation import Secret
-from readtrace.core.storage import Storage
+from readtrace.core.storage_folder import FolderStorage
 from readtrace.core.tables import now
 from readtrace.jobs import queue
 from readtrace.jobs.models import Job, JobKind
@@ -156,13 +156,13 @@ def test_an_erasing_that_breaks_off_goes_on_and_spares_other_readers_and_project
     first, second = site.sealed_read(reader=reader), site.sealed_read(reader=reader)
     site.lead.call("POST", f"{site.path}/members/{reader.id}/withdrawal")
 
-    def fail_at_the_second(storage, key, erase_folder=Storage.erase_folder):
+    def fail_at_the_second(storage, key, erase_folder=FolderStorage.erase_folder):
         erase_folder(storage, key)
         if not any((storage.folder / "reads" / each).exists() for each in (first, second)):
             raise OSError("the disk has gone")
 
     monkeypatch.setattr(erasing, "READS_AT_ONCE", 1)
-    monkeypatch.setattr(Storage, "erase_folder", fail_at_the_second)
+    monkeypatch.setattr(FolderStorage, "erase_folder", fail_at_the_second)
     with pytest.raises(OSError, match="the disk"):
         erase(site)
     monkeypatch.undo()
@@ -221,7 +221,7 @@ def test_the_erasing_waits_for_a_seal_that_is_storing_its_files(site, monkeypatc
         with sealing.storing_for(*arguments):
             yield
 
-    def withdraw_at_the_first(storage, key, content, put=Storage.put):
+    def withdraw_at_the_first(storage, key, content, put=FolderStorage.put):
         if not has_come.is_set():
             withdraw(site, reader)
             eraser.start()
@@ -230,7 +230,7 @@ def test_the_erasing_waits_for_a_seal_that_is_storing_its_files(site, monkeypatc
         put(storage, key, content)
 
     monkeypatch.setattr(erasing, "storing_for", announced)
-    monkeypatch.setattr(Storage, "put", withdraw_at_the_first)
+    monkeypatch.setattr(FolderStorage, "put", withdraw_at_the_first)
     with suppress(queue.LeaseLostError):
         sealing.seal(site.installation, lease_of(site, JobKind.SEAL))
     eraser.join()

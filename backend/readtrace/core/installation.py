@@ -13,6 +13,8 @@ from readtrace.core.database import Database, Postgres, Sqlite, insert_unless_pr
 from readtrace.core.errors import UnavailableError
 from readtrace.core.settings import Settings
 from readtrace.core.storage import Storage
+from readtrace.core.storage_folder import FolderStorage
+from readtrace.core.storage_s3 import S3Storage
 from readtrace.core.tables import Base
 
 
@@ -50,7 +52,8 @@ def connect(settings: Settings) -> Installation:
         ) from error
     url = settings.database_url
     database: Database = Postgres(url) if url else Sqlite(settings.data_dir / "readtrace.db")
-    return Installation(settings, database, Storage(settings.data_dir / "files"))
+    storage = S3Storage(settings) if settings.s3_url else FolderStorage(settings.data_dir / "files")
+    return Installation(settings, database, storage)
 
 
 @contextmanager

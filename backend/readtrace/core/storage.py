@@ -2,13 +2,14 @@
 
 import os
 import shutil
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from obstore.store import LocalStore
+PIECE_BYTES = 1 << 18
 
 
 class StoredFile(NamedTuple):
@@ -17,67 +18,47 @@ class StoredFile(NamedTuple):
     stored_at: datetime
 
 
-class Storage:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self._store = LocalStore(folder, mkdir=True)
+class Storage(ABC):
+    """A missing key is `FileNotFoundError`. A store that is full or cut off is `UnavailableError`."""
 
+    def check(self) -> None:  # noqa: B027 - a folder has no one to ask
+        """One cheap request, which fails if the store cannot be reached or refuses the keys."""
+
+    @abstractmethod
     def put(self, key: str, content: bytes | Path) -> None:
-        """Store a file whole and durably: the caller may then drop its only other copy."""
-        self._store.put(key, content)
-        self.sync([key])
+        """Store a file whole and durably, or not at all: the caller may then drop its only other copy."""
 
+    @abstractmethod
     def put_unsynced(self, key: str, content: bytes) -> None:
         """For many files at once. Nothing may refer to this one until `sync` has returned for it."""
-        path = self.folder / key
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content)
 
-    def sync(self, keys: Iterable[str]) -> None:
-        folders: set[Path] = set()
-        for key in keys:
-            with (self.folder / key).open("rb+") as file:
-                os.fsync(file.fileno())
-                # The next batch then reuses these pages, rather than pushing the database out of memory.
-                if hasattr(os, "posix_fadvise"):
-                    os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
-            folders.add(Path(key).parent)
-        for folder in folders.union(*(folder.parents for folder in folders)):
-            sync_folder(self.folder / folder)
+    @abstractmethod
+    def sync(self, keys: Iterable[str]) -> None: ...
 
+    @abstractmethod
     def erase(self, keys: Iterable[str]) -> None:
         """Durably, so that a power cut brings none back. They need not exist."""
-        folders = set()
-        for key in keys:
-            with suppress(FileNotFoundError):
-                (self.folder / key).unlink()
-                folders.add((self.folder / key).parent)
-        for folder in folders:
-            sync_folder(folder)
 
-    def erase_folder(self, key: str) -> None:
-        erase_folder(self.folder / key)
+    @abstractmethod
+    def erase_folder(self, key: str) -> None: ...
 
-    def get(self, key: str) -> bytes:
-        return bytes(self._store.get(key).bytes())
+    @abstractmethod
+    def get(self, key: str) -> bytes: ...
 
+    @abstractmethod
     def get_many(self, keys: Iterable[str]) -> Iterator[bytes]:
-        """In order, and each only when it is asked for. A small file costs a fraction of what `get` does."""
-        for key in keys:
-            with open(f"{self.folder}/{key}", "rb", buffering=0) as file:  # noqa: PTH123 - a Path costs as much
-                yield file.readall()
+        """In order, and at most a few ahead of the one that is asked for."""
 
-    def size(self, key: str) -> int:
-        return self._store.head(key)["size"]
+    @abstractmethod
+    def size(self, key: str) -> int: ...
 
+    @abstractmethod
     def listing(self, folder: str | None = None) -> Iterator[StoredFile]:
         """Every file, or those under a folder, in no stated order."""
-        for page in self._store.list(folder, chunk_size=1000):
-            yield from (StoredFile(file["path"], file["size"], file["last_modified"]) for file in page)
 
+    @abstractmethod
     def stream(self, key: str, start: int, stop: int) -> Iterator[bytes]:
-        for piece in self._store.get(key, options={"range": (start, stop)}).stream(min_chunk_size=1 << 18):
-            yield bytes(piece)
+        """A stretch of a file, in small pieces, however slowly they are taken."""
 
 
 def sync_folder(folder: Path) -> None:
