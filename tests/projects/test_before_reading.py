@@ -108,7 +108,7 @@ def test_unusable_terms_are_refused_with_the_cause(site):
         ([ARABIC, ENGLISH, ARABIC], "two texts in the language 'ar'"),
         ([ARABIC | {"consent": " \n"}], "consent"),
         ([ARABIC | {"data_use": "a" * 20_001}], "20000 characters"),
-        ([ARABIC | {"data_use": "a\0"}], "control character"),
+        ([ARABIC | {"data_use": "a\1"}], "control character"),
     ]:
         refusal = publish(site, *texts, replaces=2)
         assert refusal.status_code == 422

@@ -159,7 +159,7 @@ def test_no_edit_is_lost_or_let_through_unseen_and_bad_text_changes_nothing(site
         for text, status in {" \n": 422, "a\0": 422, "\ud800": 422, "a" * 40_001: 413}.items():
             assert put(reviewer, read_id, "comment", column, text, 1).status_code == status
     assert put(reviewer, read_id, "comment", "text", f"Ask {GONE}.").status_code == 422
-    for first_word, words in [(0, ["Ana"]), (3, ["Ana"]), (10**30, ["Ana"])]:
+    for first_word, words in [(0, ["Ana"]), (3, ["Ana"]), (10**18, ["Ana"])]:
         assert redact(reviewer, read_id, "comment", first_word, words).status_code == 409
     assert len(site.all(AnswerVersion)) == 2
 

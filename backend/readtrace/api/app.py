@@ -31,13 +31,12 @@ from readtrace.api import (
     verifying,
 )
 from readtrace.api.access import Here
-from readtrace.api.body_limit import BodyLimit
 from readtrace.api.errors import Problem, handle_errors
 from readtrace.api.guard import Guard
+from readtrace.api.limits.admission import Admission
 from readtrace.api.pages import serve_pages
 from readtrace.api.v1 import importing, leading, protocol_schema
 from readtrace.core.installation import Installation
-from readtrace.reads.chunk import MAX_CHUNK_BYTES
 
 
 def create_app(installation: Installation | None) -> FastAPI:
@@ -53,7 +52,7 @@ def create_app(installation: Installation | None) -> FastAPI:
         responses={"4XX": {"model": Problem}},
     )
     app.state.installation = installation
-    app.add_middleware(BodyLimit, max_bytes=MAX_CHUNK_BYTES)
+    app.add_middleware(Admission)
     app.add_middleware(Guard)
     handle_errors(app)
 

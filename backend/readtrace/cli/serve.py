@@ -68,10 +68,17 @@ def run_server(installation: "Installation", listener: socket.socket) -> None:
     import uvicorn
 
     from readtrace.api.app import create_app
+    from readtrace.api.limits.connection import LimitedConnection
     from readtrace_worker.embedded import embedded_worker
 
     settings = installation.settings
-    config = uvicorn.Config(create_app(installation), log_level="warning", timeout_graceful_shutdown=10)
+    config = uvicorn.Config(
+        create_app(installation),
+        http=LimitedConnection,
+        ws="none",
+        log_level="warning",
+        timeout_graceful_shutdown=10,
+    )
     # uvicorn raises the signal again once it has stopped; this lets the worker be stopped as well.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), nullcontext() if settings.broker_url else embedded_worker(settings):

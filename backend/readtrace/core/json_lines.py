@@ -11,7 +11,7 @@ from readtrace.core.errors import InvalidError, TooLargeError
 GIB = 2**30
 MAX_DEPTH = 32
 _UNREADABLE_AT_MOST = 1000
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 class LineError(InvalidError):
@@ -61,7 +61,7 @@ def text_at(value: Any, at: str, *, most: int) -> str:
         raise LineError(at, "This has to be text.")
     if len(value) > most:
         raise LineError(at, f"This may hold at most {most:,} characters.")
-    if found := _UNSTORABLE.search(value):
+    if found := UNSTORABLE.search(value):
         raise LineError(at, f"This holds U+{ord(found[0]):04X}, which cannot be stored. Remove it.")
     return value.strip()
 
