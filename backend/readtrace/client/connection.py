@@ -12,15 +12,16 @@ from pydantic import TypeAdapter, ValidationError
 T = TypeVar("T")
 
 RETRY_AFTER_S = (0.5, 1.0, 2.0, 4.0, 8.0, 15.0, 30.0)
-_MAY_PASS = (None, 429, 502, 503, 504)
+_LONGEST_WAIT_S = 120
+_MAY_PASS = (None, 408, 429, 502, 503, 504)
 
 
 class ClientError(Exception):
     """`status` is that of the server's refusal, and None if there was none."""
 
-    def __init__(self, message: str, status: int | None = None) -> None:
+    def __init__(self, message: str, status: int | None = None, *, _wait_s: float = 0) -> None:
         super().__init__(message)
-        self.status = status
+        self.status, self._wait_s = status, _wait_s
 
 
 class Connection:
@@ -73,7 +74,7 @@ class Connection:
         part.replace(target)
 
     def _insist(self, attempt: Callable[[], T], *, once: bool) -> T:
-        waits = iter(() if once else RETRY_AFTER_S)
+        waits = iter(RETRY_AFTER_S)
         while True:
             try:
                 return attempt()
@@ -81,9 +82,11 @@ class Connection:
                 error = ClientError(f"No answer from {self._http.base_url}: {cause}")
             except ClientError as refusal:
                 error = refusal
-            if error.status not in _MAY_PASS or (wait_s := next(waits, None)) is None:
+            # After a 429 nothing has been done, so any request can be made again.
+            may_pass = error.status == 429 if once else error.status in _MAY_PASS
+            if not may_pass or error._wait_s > _LONGEST_WAIT_S or (wait_s := next(waits, None)) is None:
                 raise error
-            time.sleep(wait_s)
+            time.sleep(max(wait_s, error._wait_s))
 
 
 def _checked(response: httpx2.Response) -> httpx2.Response:
@@ -92,4 +95,6 @@ def _checked(response: httpx2.Response) -> httpx2.Response:
     response.read()
     is_ours = response.headers.get("content-type") == "application/json"
     detail = response.json().get("detail") if is_ours else None
-    raise ClientError(detail or f"{response.url} answered {response.status_code}.", response.status_code)
+    status, wait = response.status_code, response.headers.get("retry-after", "")
+    message = detail or f"{response.url} answered {status}."
+    raise ClientError(message, status, _wait_s=float(wait) if wait.isdecimal() else 0)

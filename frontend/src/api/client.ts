@@ -1,9 +1,10 @@
 import createClient from "openapi-fetch";
+import { fetchPatiently } from "./patience";
 import type { components, paths } from "./schema";
 
 export type Schemas = components["schemas"];
 
-export const api = createClient<paths>();
+export const api = createClient<paths>({ fetch: fetchPatiently });
 
 export class ApiError extends Error {
   constructor(
