@@ -58,6 +58,13 @@ def upgrade() -> None:
         batch_op.create_index(
             batch_op.f("ix_job_queue_backlog_due_at"), ["queue", "backlog", "due_at"], unique=False
         )
+        batch_op.create_index(
+            batch_op.f("ix_job_queue_state_backlog_due_at"),
+            ["queue", "state", "backlog", "due_at"],
+            unique=False,
+            sqlite_where=sa.text("state != 'done'"),
+            postgresql_where=sa.text("state != 'done'"),
+        )
 
     op.create_table(
         "project",
@@ -73,6 +80,14 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("value", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("name", name=op.f("pk_secret")),
+    )
+    op.create_table(
+        "speech_tally",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("audio_s", sa.Double(), nullable=False),
+        sa.Column("work_s", sa.Double(), nullable=False),
+        sa.Column("latest_factor", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_speech_tally")),
     )
     op.create_table(
         "strike",

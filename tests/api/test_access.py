@@ -69,6 +69,7 @@ AREAS = (
 # Who may, and a valid body.
 RULES = {
     "GET /healthz": (EVERYBODY, None),
+    "GET /readyz": (EVERYBODY, None),
     "GET /api/ui/projects": (SIGNED_IN, None),
     "GET /api/ui/languages": (SIGNED_IN, None),
     "PUT /api/v1/reads/{read_id}/takes/{take_id}/chunks/{seq}": ({"owner"}, Take().chunks()[0]),

@@ -1,7 +1,6 @@
 from importlib.metadata import version
 
 from fastapi import APIRouter, FastAPI
-from sqlalchemy import select
 
 from readtrace.api import (
     accounts,
@@ -13,6 +12,7 @@ from readtrace.api import (
     dashboard,
     disagreement,
     flags,
+    health,
     holds,
     home,
     imports,
@@ -30,10 +30,10 @@ from readtrace.api import (
     uploads,
     verifying,
 )
-from readtrace.api.access import Here
 from readtrace.api.errors import Problem, handle_errors
 from readtrace.api.guard import Guard
 from readtrace.api.limits.admission import Admission
+from readtrace.api.observed import Observed
 from readtrace.api.pages import serve_pages
 from readtrace.api.v1 import importing, leading, protocol_schema
 from readtrace.core.installation import Installation
@@ -52,16 +52,13 @@ def create_app(installation: Installation | None) -> FastAPI:
         responses={"4XX": {"model": Problem}},
     )
     app.state.installation = installation
+    app.state.readiness = health.Readiness()
     app.add_middleware(Admission)
     app.add_middleware(Guard)
+    app.add_middleware(Observed)  # last, and so outermost
     handle_errors(app)
 
-    @app.get("/healthz")
-    def health(here: Here) -> dict[str, str]:
-        with here.db.read() as session:
-            session.execute(select(1))
-        return {"status": "ok"}
-
+    app.include_router(health.router)
     for router in (uploads.router, importing.router, leading.router, protocol_schema.router):
         app.include_router(router, prefix="/api/v1")
     internal: list[APIRouter] = [

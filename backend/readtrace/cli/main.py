@@ -47,7 +47,7 @@ app.add_typer(users.user, name="user")
 
 
 def main() -> None:
-    configure_logs()
+    configure_logs(service=False)
     try:
         app()
     except (ReadtraceError, OSError) as error:

@@ -1,9 +1,11 @@
+from functools import cache
 from pathlib import Path
 
 from alembic import command
 from alembic.config import Config
+from alembic.script import ScriptDirectory
 from alembic.util import CommandError
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, text
 
 from readtrace.core.database import Database
 from readtrace.core.errors import UnavailableError
@@ -11,7 +13,7 @@ from readtrace.core.errors import UnavailableError
 _MIGRATION_LOCK = 0x72656164
 
 
-def alembic_config(connection: Connection) -> Config:
+def alembic_config(connection: Connection | None) -> Config:
     package = Path(__file__).parents[1]
     # A wheel holds the migrations inside the package; a checkout keeps them at its root.
     folder = (
@@ -34,3 +36,14 @@ def upgrade(database: Database) -> None:
             raise UnavailableError(
                 f"The database was last used by a newer readtrace ({error}). Upgrade this one."
             ) from error
+
+
+def is_current(database: Database) -> bool:
+    """False once a newer readtrace has upgraded the schema under this one."""
+    with database.read() as session:
+        return session.scalar(text("SELECT version_num FROM alembic_version")) == _head()
+
+
+@cache
+def _head() -> str | None:
+    return ScriptDirectory.from_config(alembic_config(None)).get_current_head()

@@ -1,10 +1,12 @@
+import os
 import re
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Literal
 from urllib.parse import unquote, urlsplit
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
+from pydantic import DirectoryPath, Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from readtrace.core.errors import InvalidError
@@ -20,6 +22,9 @@ class Settings(BaseSettings):
     broker_url: str | None = Field(default=None, pattern=r"^rediss?://")
     public_url: str | None = Field(default=None, pattern=r"^https?://[^/]+/?$")
     job_lease_s: float = Field(default=60, ge=1, le=86_400)
+    trusted_proxies: str = "127.0.0.1,::1"
+    heartbeat_file: Path | None = None
+    secrets_dir: DirectoryPath | None = None
 
     s3_url: str | None = None
     s3_access_key: SecretStr | None = Field(default=None, validate_default=True)
@@ -105,6 +110,14 @@ class Settings(BaseSettings):
             raise ValueError("give the claims that show one, like amr=mfa or acr=gold, amr=otp")
         return text
 
+    @field_validator("trusted_proxies")
+    @classmethod
+    def _are_networks(cls, text: str) -> str:
+        try:
+            return ",".join(str(ip_network(part.strip())) for part in text.split(","))
+        except ValueError:
+            raise ValueError("give addresses or networks, like 10.0.0.5, 172.16.0.0/12") from None
+
     @field_validator("mail_from")
     @classmethod
     def _is_a_sender(cls, sender: str | None) -> str | None:
@@ -132,8 +145,9 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
+    folder = os.environ.get("READTRACE_SECRETS_DIR", "")
     try:
-        return Settings()
+        return Settings(_secrets_dir=folder if folder and Path(folder).is_dir() else None)
     except ValidationError as error:
         problems = (
             f"READTRACE_{str(item['loc'][0]).upper()}: {item['msg'].removeprefix('Value error, ')}"

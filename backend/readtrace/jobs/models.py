@@ -1,7 +1,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import Index, String, UniqueConstraint
+from sqlalchemy import Index, String, UniqueConstraint, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from readtrace.core.tables import Base, CreatedAt, Id, now
@@ -12,6 +12,9 @@ class JobState(StrEnum):
     RUNNING = "running"
     DONE = "done"
     FAILED = "failed"
+
+
+NOT_DONE = "state != 'done'"  # SQLite uses a partial index only for a query with the same words
 
 
 class Queue(StrEnum):
@@ -57,7 +60,16 @@ class Job(Base):
     """A subject has one job of a kind. Work that is wanted again reuses it, so two runs never both count."""
 
     __tablename__ = "job"
-    __table_args__ = (UniqueConstraint("subject_id", "kind"), Index(None, "queue", "backlog", "due_at"))
+    __table_args__ = (
+        UniqueConstraint("subject_id", "kind"),
+        Index(None, "queue", "backlog", "due_at"),
+        Index(
+            None,
+            *("queue", "state", "backlog", "due_at"),
+            sqlite_where=text(NOT_DONE),
+            postgresql_where=text(NOT_DONE),
+        ),
+    )
 
     id: Mapped[Id]
     kind: Mapped[JobKind]

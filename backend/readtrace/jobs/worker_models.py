@@ -16,3 +16,14 @@ class WorkerReport(Base):
     models: Mapped[list[dict[str, Any]]]
     problem: Mapped[str | None]
     reported_at: Mapped[datetime]
+
+
+class SpeechTally(Base):
+    """One row, of all that any worker has transcribed."""
+
+    __tablename__ = "speech_tally"
+
+    id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    audio_s: Mapped[float]
+    work_s: Mapped[float]
+    latest_factor: Mapped[float]
