@@ -48,6 +48,7 @@ SHARING_FIXTURES = ["speech", "models"]  # by folder. A module that has its own 
 
 
 def pytest_addoption(parser):
+    parser.addoption("--deep", type=int, default=1, help="Multiplies and seeds what is fuzzed.")
     parser.addoption("--both-databases", action="store_true", help="Run on SQLite and on PostgreSQL alike.")
 
 
@@ -187,6 +188,11 @@ def installation(request, tmp_path):
         made = connect(Settings(data_dir=tmp_path / "data", database_url=url, public_url=None))
         cleanup.enter_context(closing(made.db))
         yield made
+
+
+@pytest.fixture(scope="session")
+def depth(request):
+    return request.config.getoption("deep")
 
 
 @pytest.fixture(scope="session")
