@@ -12,6 +12,7 @@ import { SignedIn } from "./account/SignedIn";
 import { queryClient } from "./api/queries";
 import { Joined, TermsAccepted } from "./joining/Joined";
 import { Home } from "./reading/Home";
+import { styleNonce } from "./shell/nonce";
 import { Loading } from "./shell/States";
 import { theme } from "./shell/theme";
 
@@ -26,7 +27,7 @@ const ParticipationPage = lazy(() => import("./joining/ParticipationPage"));
 const ProjectPage = lazy(() => import("./manage/ProjectPage"));
 
 createRoot(document.getElementById("root") as HTMLElement).render(
-  <MantineProvider theme={theme} forceColorScheme="dark">
+  <MantineProvider theme={theme} forceColorScheme="dark" getStyleNonce={() => styleNonce}>
     <QueryClientProvider client={queryClient}>
       <BrowserRouter>
         <Suspense fallback={<Loading />}>

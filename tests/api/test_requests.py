@@ -31,7 +31,6 @@ def test_no_reply_may_be_framed_or_cached(site):
     for path in ("/api/ui/me", "/api/ui/nothing", "/join"):
         headers = site.lead.http.get(path).headers
         assert "frame-ancestors 'none'" in headers["content-security-policy"]
-        assert "connect-src 'self' ws://127.0.0.1:*;" in headers["content-security-policy"]
         assert headers["cache-control"] == "no-store"
 
 

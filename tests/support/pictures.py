@@ -37,7 +37,11 @@ def pane_colours(page, pane=0):
     """The pane as it is on the screen, without what is drawn over it, and its box."""
     web.settle(page)
     box = page.get_by_test_id("pane").nth(pane).bounding_box()
-    shot = page.screenshot(clip=box, style=_ONLY_THE_IMAGE)
+    # The content security policy refuses the <style> that Playwright's own option adds.
+    adopt = "css => (document.adoptedStyleSheets = [new CSSStyleSheet()])[0].replaceSync(css)"
+    page.evaluate(adopt, _ONLY_THE_IMAGE)
+    shot = page.screenshot(clip=box)
+    page.evaluate(adopt, "")
     return np.asarray(Image.open(io.BytesIO(shot)).convert("RGB")).astype(int), box
 
 

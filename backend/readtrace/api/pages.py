@@ -1,13 +1,15 @@
 """The built frontend. Any path that is not a file or a route is one of its pages."""
 
 from pathlib import Path
+from secrets import token_urlsafe
 
 from fastapi import FastAPI, Response
-from fastapi.responses import FileResponse
+from fastapi.responses import HTMLResponse
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
+from readtrace.api import policy
 from readtrace.core.errors import NotFoundError, UnavailableError
 
 _BUILD = Path(__file__).with_name("static")
@@ -16,7 +18,7 @@ _BUILD = Path(__file__).with_name("static")
 class _Assets(StaticFiles):
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
-        response.headers["cache-control"] = "public, max-age=31536000, immutable"  # names hold a hash
+        response.headers.update(policy.asset_headers(path))
         return response
 
 
@@ -26,9 +28,10 @@ def serve_pages(app: FastAPI) -> None:
     )
 
     @app.get("/{path:path}", include_in_schema=False)
-    async def page(path: str) -> FileResponse:
+    async def page(path: str) -> HTMLResponse:
         if path.startswith("api/"):
             raise NotFoundError("There is no such route. /api/openapi.json lists them.")
         if not (_BUILD / "index.html").is_file():
             raise UnavailableError("The pages are not built. Run `uv sync --reinstall-package readtrace`.")
-        return FileResponse(_BUILD / "index.html")
+        nonce, html = token_urlsafe(16), (_BUILD / "index.html").read_text()
+        return HTMLResponse(html.replace("STYLE_NONCE", nonce), headers=policy.page_headers(nonce))

@@ -3,6 +3,7 @@ import { useElementSize } from "@mantine/hooks";
 import * as Plot from "@observablehq/plot";
 import { IconDownload } from "@tabler/icons-react";
 import { type ReactNode, useEffect, useRef } from "react";
+import { styleNonce } from "../../shell/nonce";
 import { Card } from "../overview/Card";
 import { saveFigure } from "./saveFigure";
 
@@ -25,6 +26,7 @@ export function Figure({ title, plot, children }: Props) {
     const style = "font-size: 13px; font-family: inherit; --plot-background: var(--panel)";
     const drawn = Plot.plot({ width, ariaLabel: title, style, ...plot(width) } as Plot.PlotOptions);
     drawn.style.margin = "0";
+    for (const sheet of drawn.querySelectorAll("style")) sheet.nonce = styleNonce;
     ref.current?.replaceChildren(drawn);
   }, [width, title, plot]);
   const save = (

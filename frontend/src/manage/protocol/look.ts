@@ -4,10 +4,12 @@ import { yaml } from "@codemirror/lang-yaml";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { EditorView, highlightSpecialChars, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import { styleNonce } from "../../shell/nonce";
 
 const color = (name: string) => `var(--mantine-color-${name})`;
 
 export const look = [
+  EditorView.cspNonce.of(styleNonce),
   yaml(),
   lineNumbers(),
   highlightSpecialChars({ addSpecialChars: /[\u00a0\t]/ }),
