@@ -115,6 +115,7 @@ def upgrade() -> None:
         sa.Column("reads_asked", sa.Integer(), nullable=False),
         sa.Column("made_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("folder", sa.Text(), nullable=True),
+        sa.Column("checksums", sa.JSON(), nullable=True),
         sa.Column("made", sa.JSON(), nullable=True),
         sa.ForeignKeyConstraint(["project_id"], ["project.id"], name=op.f("fk_analysis_project_id")),
         sa.PrimaryKeyConstraint("project_id", name=op.f("pk_analysis")),
@@ -690,6 +691,7 @@ def upgrade() -> None:
         sa.Column("display", sa.JSON(), nullable=False),
         sa.Column("frame_order", sa.JSON(), nullable=False),
         sa.Column("has_exact", sa.Boolean(), nullable=False),
+        sa.Column("checksums", sa.LargeBinary(), nullable=False),
         sa.Column("hold", sa.Text(), nullable=True),
         sa.Column("device_key", sa.String(length=64), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
@@ -836,6 +838,7 @@ def upgrade() -> None:
         sa.Column("record_format", sa.Integer(), nullable=True),
         sa.Column("duration_s", sa.Double(), nullable=True),
         sa.Column("files", sa.JSON(), nullable=False),
+        sa.Column("kept_fixations", sa.JSON(), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(["assignment_id"], ["assignment.id"], name=op.f("fk_read_assignment_id")),
         sa.ForeignKeyConstraint(["case_id"], ["reading_case.id"], name=op.f("fk_read_case_id")),
@@ -1110,6 +1113,19 @@ def upgrade() -> None:
         sa.Column("input_latency_ms", sa.Double(), nullable=True),
         sa.ForeignKeyConstraint(["read_id"], ["read.id"], name=op.f("fk_take_read_id")),
         sa.PrimaryKeyConstraint("read_id", "id", name=op.f("pk_take")),
+    )
+    op.create_table(
+        "take_tally",
+        sa.Column("read_id", sa.String(length=32), nullable=False),
+        sa.Column("take_id", sa.String(length=32), nullable=False),
+        sa.Column("last_seq", sa.Integer(), nullable=False),
+        sa.Column("chunks", sa.Integer(), nullable=False),
+        sa.Column("size_bytes", sa.Integer(), nullable=False),
+        sa.Column("entries", sa.Integer(), nullable=False),
+        sa.Column("last_sample", sa.Integer(), nullable=False),
+        sa.Column("sent_samples", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["read_id"], ["read.id"], name=op.f("fk_take_tally_read_id")),
+        sa.PrimaryKeyConstraint("read_id", "take_id", name=op.f("pk_take_tally")),
     )
     op.create_table(
         "transcript",

@@ -1,5 +1,6 @@
 """The job that makes a project's analysis for its pages."""
 
+import hashlib
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,7 +13,7 @@ from readtrace.analysis.selection import ReadChoice
 from readtrace.analysis.snapshot_models import Snapshot
 from readtrace.analysis.snapshots import MadeAnalysis
 from readtrace.core.installation import Installation
-from readtrace.core.storage import erase_folder
+from readtrace.core.scratch import scratch_folder
 from readtrace.core.tables import now
 from readtrace.jobs.queue import Lease, LeaseLostError, finishing, require_held
 
@@ -38,11 +39,14 @@ def run_analysis(installation: Installation, lease: Lease) -> None:
                 return
             choice, began_at = ReadChoice.model_validate(snapshot.asked), now()
             done = analyse(installation, session, project_id, choice, scratch, progress)
+        checksums = {}
         for path in scratch.iterdir():
+            with path.open("rb") as file:
+                checksums[path.name] = hashlib.file_digest(file, "sha256").hexdigest()
             installation.storage.put(f"{folder}/{path.name}", path)
         made = MadeAnalysis(choice=choice, report=done.report, tables=done.counts).model_dump(mode="json")
         with finishing(db, lease) as session:
-            session.execute(own.values(made=made, made_at=began_at, folder=folder))
+            session.execute(own.values(made=made, made_at=began_at, folder=folder, checksums=checksums))
 
 
 def erase_forgotten(installation: Installation, project_id: str) -> None:
@@ -56,10 +60,8 @@ def _alone(installation: Installation, project_id: str) -> Iterator[tuple[Path, 
 
     A project has two folders in storage, used in turn, so that a killed worker leaves nothing unfound.
     """
-    scratch = installation.settings.data_dir / "building" / f"analysis-{project_id}"
 
     def tidy() -> str:
-        erase_folder(scratch)
         with installation.db.read() as session:
             shown = session.scalar(select(Snapshot.folder).filter_by(project_id=project_id))
         free = [key for key in (f"analysis/{project_id}/{turn}" for turn in "ab") if key != shown]
@@ -70,6 +72,7 @@ def _alone(installation: Installation, project_id: str) -> Iterator[tuple[Path, 
     with installation.db.exclusively(f"analysis-{project_id}"):
         folder = tidy()
         try:
-            yield scratch, folder
+            with scratch_folder(installation.settings) as scratch:
+                yield scratch / "analysis", folder
         finally:
             tidy()

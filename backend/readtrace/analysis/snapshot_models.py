@@ -20,4 +20,5 @@ class Snapshot(Base):
     # Set once one is made:
     made_at: Mapped[datetime | None]
     folder: Mapped[str | None]  # its tables' place in storage
+    checksums: Mapped[dict[str, Any] | None]  # the SHA-256 of each file in it, by name
     made: Mapped[dict[str, Any] | None]  # a MadeAnalysis

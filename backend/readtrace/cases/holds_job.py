@@ -4,6 +4,7 @@ Every step can be repeated: an image is in one unfinished decision at most, and 
 are read, written and erased. So a later attempt, or an earlier one that wakes up, writes the same bytes.
 """
 
+import hashlib
 from collections.abc import Sequence
 
 import numpy as np
@@ -34,9 +35,9 @@ def carry_out(installation: Installation, lease: Lease) -> None:
     for image, seen in work:
         this_image = update(Image).where(Image.id == image.id)
         if rectangles and image.revision == seen:
-            _write_masked(storage, image, rectangles)
+            masked = {"revision": seen + 1, "checksums": _write_masked(storage, image, rectangles)}
             with db.write() as session:
-                session.execute(this_image.where(Image.revision == seen).values(revision=seen + 1))
+                session.execute(this_image.where(Image.revision == seen).values(masked))
         if rectangles or decision.verdict == Verdict.DISCARD:
             frames = (frame_key(image.id, number, seen) for number in range(image.frames))
             storage.erase([*frames, exact_key(image.id, seen)])
@@ -51,14 +52,22 @@ def carry_out(installation: Installation, lease: Lease) -> None:
         pass
 
 
-def _write_masked(storage: Storage, image: Image, rectangles: Sequence[Rectangle]) -> None:
+def _write_masked(storage: Storage, image: Image, rectangles: Sequence[Rectangle]) -> bytes:
+    """The new `Image.checksums`."""
+    checksums = []
+
+    def put(key: str, content: bytes) -> None:
+        storage.put(key, content)
+        checksums.append(hashlib.sha256(content).digest())
+
     old, new = image.revision, image.revision + 1
     first = decode_stored_frame(storage.get(frame_key(image.id, 0, old)))
     black = black_of(first, Display.model_validate(image.display), 0)
     for number in range(image.frames):
         frame = decode_stored_frame(storage.get(frame_key(image.id, number, old)))
         (covered,) = cover(frame[np.newaxis], rectangles, black)
-        storage.put(frame_key(image.id, number, new), encode_frame(covered))
+        put(frame_key(image.id, number, new), encode_frame(covered))
     if image.has_exact:
         values = decode_exact(storage.get(exact_key(image.id, old)))
-        storage.put(exact_key(image.id, new), encode_exact(cover(values, rectangles, 0)))
+        put(exact_key(image.id, new), encode_exact(cover(values, rectangles, 0)))
+    return b"".join(checksums)

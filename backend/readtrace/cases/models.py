@@ -95,6 +95,8 @@ class Image(Base):
     display: Mapped[dict[str, Any]]
     frame_order: Mapped[list[int]] = mapped_column(JSON)  # source frame numbers, in the order shown
     has_exact: Mapped[bool]  # the frames cannot hold the source's values, so those are stored beside them
+    # The SHA-256 of each frame's file, then that of the exact values, end to end.
+    checksums: Mapped[bytes] = mapped_column(default=b"", deferred=True)
     hold: Mapped[str | None]  # why a lead must see it before any reader does
     device_key: Mapped[str] = mapped_column(String(64))
     revision: Mapped[int] = mapped_column(default=0)  # raised when a mask rewrites its frames

@@ -1,7 +1,7 @@
-"""A read's fixations. They are derived from its record, and a copy is kept for each method."""
+"""A read's fixations. They are derived from its record, and a copy by the latest method is kept."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from typing import Any
@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import structlog
+from sqlalchemy import select, update
 
 from readtrace.core.installation import Installation
 from readtrace.core.storage import Storage
@@ -41,11 +42,17 @@ def fixations_of(storage: Storage, read: Read) -> pa.Table:
     return FIXATIONS.empty_table() if found is None else found
 
 
-def fixations_file(storage: Storage, read: Read) -> bytes:
-    """`fixations_of` a read that has gaze, as Parquet."""
-    with suppress(FileNotFoundError):
-        return next(storage.get_many([fixations_key(read)]))
-    return to_parquet(fixations_of(storage, read))
+def fixations_files(storage: Storage, reads: Sequence[Read]) -> Iterator[bytes]:
+    """`fixations_of` reads that have gaze, as Parquet."""
+    done = 0
+    while done < len(reads):
+        try:
+            for content in storage.get_many(map(fixations_key, reads[done:])):
+                yield content
+                done += 1
+        except FileNotFoundError:
+            yield to_parquet(fixations_of(storage, reads[done]))
+            done += 1
 
 
 def keep_fixations(installation: Installation, read: Read) -> None:
@@ -53,16 +60,26 @@ def keep_fixations(installation: Installation, read: Read) -> None:
     storage = installation.storage
     if GAZE_FILE not in read.files:
         return
-    with suppress(FileNotFoundError):
-        storage.size(fixations_key(read))
-        return
+    key = fixations_key(read)
+    with installation.db.read() as session:
+        kept = session.scalar(select(Read.kept_fixations).filter_by(id=read.id))
+    if kept and kept["key"] == key:
+        with suppress(FileNotFoundError):
+            storage.size(key)
+            return
     if (found := _computed(storage, read)) is None:
         return
     with storing_for(installation.db, read.reader_id):
         with installation.db.read() as session:
             member = session.get(Member, (read.project_id, read.reader_id))
-        if not (member and member.withdrawn_at):
-            storage.put(fixations_key(read), to_parquet(found))
+        if member and member.withdrawn_at:
+            return
+        storage.put(key, content := to_parquet(found))
+        file = {"key": key, "sha256": hashlib.sha256(content).hexdigest()}
+        with installation.db.write() as session:
+            session.execute(update(Read).filter_by(id=read.id).values(kept_fixations=file))
+        if kept and kept["key"] != key:
+            storage.erase([kept["key"]])
 
 
 def fixations_key(read: Read) -> str:

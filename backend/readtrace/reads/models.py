@@ -51,6 +51,7 @@ class Read(Base):
     record_format: Mapped[int | None]
     duration_s: Mapped[float | None]
     files: Mapped[dict[str, Any]] = mapped_column(default=dict)  # name: {"key", "sha256"}
+    kept_fixations: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)  # likewise; a copy, so may go
     created_at: Mapped[CreatedAt]
 
     def file_key(self, name: str) -> str:
@@ -68,6 +69,21 @@ class StoredChunk(Base):
     take_id: Mapped[str] = mapped_column(String(32), primary_key=True)
     seq: Mapped[int] = mapped_column(primary_key=True)
     body: Mapped[bytes]
+
+
+class TakeTally(Base):
+    """What a take's waiting chunks add up to, so that a read's limits are checked without loading them."""
+
+    __tablename__ = "take_tally"
+
+    read_id: Mapped[str] = mapped_column(ForeignKey(Read.id), primary_key=True)
+    take_id: Mapped[str] = mapped_column(String(32), primary_key=True)
+    last_seq: Mapped[int]
+    chunks: Mapped[int]
+    size_bytes: Mapped[int]
+    entries: Mapped[int]  # see reads/limits.py
+    last_sample: Mapped[int]
+    sent_samples: Mapped[int]  # more than `last_sample` only if chunks overlap
 
 
 class Take(Base):

@@ -86,7 +86,10 @@ def prepare(
     if not encode:
         return prepared, None
     exact = None if image.exact is None else encode_exact(image.exact)
-    return prepared, Encoded([encode_frame(frame) for frame in image.pixels], exact)
+    encoded = [encode_frame(frame) for frame in image.pixels]
+    files = encoded if exact is None else [*encoded, exact]
+    columns["checksums"] = b"".join(hashlib.sha256(file).digest() for file in files)
+    return prepared, Encoded(encoded, exact)
 
 
 def sheet_keys_of(content: Path | bytes, key: bytes) -> dict[str, str]:
