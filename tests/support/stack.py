@@ -3,6 +3,8 @@
 with Stack("scaled") as stack:
     stack.start("demo", folder)
     ...  # stack.url, stack.link
+
+A scaled stack runs the commands of docker-compose.yml with its settings.
 """
 
 import os
@@ -12,11 +14,12 @@ import subprocess
 import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
 import httpx2
 
 from readtrace.core.settings import Settings
+from tests.support import compose
 from tests.support.services import PATIENCE_S, free_port, run_postgres, run_redis, wait_for
 
 SIZES = ("embedded", "scaled")
@@ -24,12 +27,16 @@ PROGRAM = Path(sys.executable).with_name("readtrace")
 
 
 class Stack:
-    def __init__(self, size, *, program=PROGRAM, postgres=None, redis=None):
-        """`program` is a path, or a command as a list. A scaled stack starts any server it is not given."""
+    def __init__(self, size, *, program=PROGRAM, postgres=None, redis=None, s3=None):
+        """`program` is a path, or a command as a list. A scaled stack starts any server it is not given.
+
+        With `s3`, the files go to a bucket, and every process has a data folder of its own.
+        """
         assert size in SIZES
         self.size, self.port = size, free_port()
         self.url, self.link = f"http://127.0.0.1:{self.port}", None
-        self.server = self.worker = None
+        self.server = self.worker = self.speech = None
+        self._others = []
         self._program = program if isinstance(program, list | tuple) else [program]
         with ExitStack() as cleanup:
             self.folder = Path(cleanup.enter_context(TemporaryDirectory(prefix="readtrace-stack-")))
@@ -45,8 +52,10 @@ class Stack:
             if size == "scaled":
                 postgres = postgres or cleanup.enter_context(run_postgres())
                 redis = redis or cleanup.enter_context(run_redis())
-                self.env["READTRACE_DATABASE_URL"] = postgres.new_database()
-                self.env["READTRACE_BROKER_URL"] = redis.new_database()
+                addresses = {"database_url": postgres.new_database(), "broker_url": redis.new_database()}
+                self.env |= compose.environment("api", **addresses)
+            if s3:
+                self.env |= {f"READTRACE_{name.upper()}": value for name, value in s3.new_bucket().items()}
             self._http = cleanup.enter_context(httpx2.Client(timeout=1, trust_env=False))
             cleanup.callback(self.stop)
             self._cleanup = cleanup.pop_all()
@@ -64,18 +73,21 @@ class Stack:
 
     def run(self, *args, check=True):
         done = subprocess.run(
-            self._command(args), env=self.env, capture_output=True, text=True, timeout=PATIENCE_S * 2
+            self._command(args), env=self._own_env(), capture_output=True, text=True, timeout=PATIENCE_S * 2
         )
         if check and done.returncode:
             raise AssertionError(f"readtrace {args} exited with {done.returncode}:\n{done.stderr}")
         return done
 
     def start(self, *args, worker=True):
-        """Start `serve` or `demo` and wait until it answers. When scaled, a Celery worker starts too."""
+        """Start `serve` or `demo` and wait until it answers. When scaled, the workers start too."""
         assert self.server is None, "already running"
-        self.server = self._spawn(*(args or ["serve"]), "--port", self.port)
+        if self.size == "scaled" and args in ((), ("serve",)):
+            self.server = self._spawn(*compose.command("api", port=self.port))
+        else:
+            self.server = self._spawn(*(args or ["serve"]), "--port", self.port)
         if worker and self.size == "scaled" and self.worker is None:
-            self.start_worker()
+            self.worker, self.speech = (self._spawn(*compose.command(name)) for name in ("worker", "speech"))
         self.wait_for(self._is_healthy, "the server")
         if args[:1] == ("demo",):
             self.link = re.findall(r"https?://\S+/join#[\w-]+", self.log())[-1]
@@ -84,7 +96,14 @@ class Stack:
     def start_worker(self, *options):
         self.worker = self._spawn("worker", *options)
 
+    def start_service(self, name, *, env=None, **options):
+        """One more process of a Compose service. The caller may end it; it is killed with the stack."""
+        self._others.append(self._spawn(*compose.command(name, **options), **(env or {})))
+        return self._others[-1]
+
     def stop(self):
+        while self._others:
+            _end(self._others.pop(), signal.SIGKILL)
         self.stop_server()
         self.stop_worker()
 
@@ -94,8 +113,9 @@ class Stack:
 
     def stop_worker(self, how=signal.SIGKILL):
         """A worker must survive being killed, and asking it to stop would wait for its job."""
-        worker, self.worker = self.worker, None
-        return _end(worker, how)
+        workers, self.worker, self.speech = (self.worker, self.speech), None, None
+        first, second = (_end(worker, how) for worker in workers)
+        return second or first
 
     def log(self):
         """All that the server and the worker have printed."""
@@ -105,7 +125,7 @@ class Stack:
         """The condition's first true value. Fails at once if the server or the worker exits."""
 
         def checked():
-            for process in (self.server, self.worker):
+            for process in (self.server, self.worker, self.speech):
                 if process and process.poll() is not None:
                     raise AssertionError(f"{process.args} exited with {process.returncode}:\n{self.log()}")
             return condition()
@@ -115,10 +135,14 @@ class Stack:
     def _command(self, args):
         return [str(part) for part in (*self._program, *args)]
 
-    def _spawn(self, *args):
+    def _own_env(self):
+        apart = {"READTRACE_DATA_DIR": mkdtemp(dir=self.folder)} if "READTRACE_S3_URL" in self.env else {}
+        return self.env | apart
+
+    def _spawn(self, *args, **env):
         with self._log.open("ab") as output:
             return subprocess.Popen(
-                self._command(args), env=self.env, stdout=output, stderr=output, process_group=0
+                self._command(args), env=self._own_env() | env, stdout=output, stderr=output, process_group=0
             )
 
     def _is_healthy(self):

@@ -25,6 +25,8 @@ def report(installation: Installation, queues: Sequence[Queue]) -> None:
     try:
         with installation.db.write() as session:
             record_worker(session, host=socket.gethostname(), queues=queues, models=models, problem=problem)
+        if heartbeat := installation.settings.heartbeat_file:
+            heartbeat.touch()
     except OperationalError as error:
         structlog.get_logger().warning("could not note this worker's models", cause=str(error.orig))
 

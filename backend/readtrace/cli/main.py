@@ -31,6 +31,7 @@ app = typer.Typer(
 app.command()(demo.demo)
 app.command()(serve.serve)
 app.command()(worker.worker)
+app.command()(serve.migrate)
 app.command("import")(data.import_)
 app.command("import-reads")(narratives.import_reads)
 app.command("import-model-reads")(model_reads.import_model_reads)

@@ -10,6 +10,7 @@ import typer
 
 from readtrace.cli.output import err
 from readtrace.core.errors import UnavailableError
+from readtrace.core.logs import configure_logs
 from readtrace.core.settings import Settings, load_settings
 
 if TYPE_CHECKING:
@@ -24,6 +25,9 @@ Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on
 def serve(
     port: Port = DEFAULT_PORT,
     host: Annotated[str, typer.Option(help="The address to listen on, behind an HTTPS proxy.")] = LOOPBACK,
+    metrics_port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="Serve Prometheus metrics on this port too.")
+    ] = None,
 ) -> None:
     """Run the app. Without READTRACE_BROKER_URL it runs the jobs too."""
     from readtrace.core.installation import open_installation
@@ -36,6 +40,8 @@ def serve(
                 "Browsers allow the microphone only on localhost or over HTTPS. For readers on other "
                 "machines, put an HTTPS proxy in front and set READTRACE_PUBLIC_URL to its address."
             )
+        if metrics_port is not None:
+            _serve_metrics(installation, host, metrics_port)
         err.print(f"readtrace is at {base_url(settings, listener.getsockname()[1])}. Ctrl+C stops it.")
         run_server(installation, listener)
 
@@ -65,21 +71,32 @@ def base_url(settings: Settings, port: int) -> str:
 
 
 def run_server(installation: "Installation", listener: socket.socket) -> None:
-    import uvicorn
-
-    from readtrace.api.app import create_app
-    from readtrace.api.limits.connection import LimitedConnection
+    from readtrace.api.server import Server
     from readtrace_worker.embedded import embedded_worker
 
-    settings = installation.settings
-    config = uvicorn.Config(
-        create_app(installation),
-        http=LimitedConnection,
-        ws="none",
-        log_level="warning",
-        timeout_graceful_shutdown=10,
-    )
+    configure_logs()
+    settings, server = installation.settings, Server(installation)
     # uvicorn raises the signal again once it has stopped; this lets the worker be stopped as well.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), nullcontext() if settings.broker_url else embedded_worker(settings):
-        uvicorn.Server(config).run(sockets=[listener])
+        server.run(sockets=[listener])
+
+
+def migrate() -> None:
+    """Create or upgrade the database, as every other command does when it starts."""
+    from readtrace.core.installation import open_installation
+
+    with open_installation(load_settings()):
+        err.print("The database is up to date.")
+
+
+def _serve_metrics(installation: "Installation", host: str, port: int) -> None:
+    """On a port of their own, so that no proxy in front of the app can publish them by mistake."""
+    from prometheus_client import start_http_server
+
+    from readtrace.api.metrics import metrics_registry
+
+    try:
+        start_http_server(port, host, metrics_registry(installation.db))
+    except OSError as error:
+        raise UnavailableError(f"Cannot serve the metrics on port {port}: {error.strerror}.") from None

@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 from readtrace.core.errors import InvalidError
+from readtrace.core.logs import configure_logs
 from readtrace.core.settings import load_settings
 
 
@@ -23,6 +24,7 @@ def worker(
     if Queue.SPEECH in queues:
         check_speech_settings(settings)
     with open_installation(settings) as installation:
+        configure_logs()
         if drain:
             runner.drain(installation, queues)
         elif settings.broker_url:
