@@ -25,7 +25,7 @@ from readtrace_worker.handlers import Handlers
 from readtrace_worker.model_supply import ModelSupply
 from readtrace_worker.queues import translation_queues
 from readtrace_worker.reporting import report
-from readtrace_worker.runner import TIDY_EVERY_S, tidy
+from readtrace_worker.runner import keep_tidy
 
 _TOP_UP_EVERY_S = 0.5
 _QUEUE_DEPTH = 32
@@ -77,9 +77,13 @@ def run_worker(installation: Installation, queues: Sequence[Queue]) -> None:
         sender.timer.call_repeatedly(_TOP_UP_EVERY_S, _dispatcher(app, sender, installation, queues))
         report(installation, queues)
         sender.timer.call_repeatedly(REPORT_EVERY.total_seconds(), report, [installation, queues])
-        if Queue.DEFAULT in queues:
-            sender.timer.call_repeatedly(TIDY_EVERY_S, tidy, [installation])
 
+    def start_tidying(**_: Any) -> None:
+        # In a child: once the parent has used S3, no child that it forks can.
+        threading.Thread(target=keep_tidy, args=[connect(settings)], daemon=True).start()
+
+    if Queue.DEFAULT in queues:
+        signals.worker_process_init.connect(start_tidying, weak=False)
     signals.worker_ready.connect(start_dispatching, weak=False)
     # One model uses every core, or the GPU, and each child would hold a copy of it.
     children = 1 if Queue.SPEECH in queues else 2

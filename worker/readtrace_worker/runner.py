@@ -10,6 +10,7 @@ from sqlalchemy.exc import OperationalError
 from readtrace.cases.imports.uploads import erase_stale
 from readtrace.core.errors import UnavailableError
 from readtrace.core.installation import Installation
+from readtrace.core.scratch import erase_abandoned
 from readtrace.jobs.models import IMPORT_QUEUE, LONG_QUEUES, RELEASE_QUEUE, Queue
 from readtrace.jobs.queue import has_unfinished, next_due
 from readtrace.jobs.workers import REPORT_EVERY
@@ -64,7 +65,7 @@ def run_forever(installation: Installation, queues: Sequence[Queue]) -> None:
         work.append(lambda: _serve(installation, lambda: translation_queues(installation.settings, queues)))
         work.append(lambda: _serve(installation, lambda: [IMPORT_QUEUE]))
         work.append(lambda: _serve(installation, lambda: [RELEASE_QUEUE]))
-        work.append(lambda: _keep_tidy(installation))
+        work.append(lambda: keep_tidy(installation))
     work.append(lambda: _keep_reporting(installation, queues))
     lanes = [threading.Thread(target=each, daemon=True) for each in work]
     for lane in lanes:
@@ -76,12 +77,13 @@ def run_forever(installation: Installation, queues: Sequence[Queue]) -> None:
 
 def tidy(installation: Installation) -> None:
     try:
+        erase_abandoned(installation.settings)
         erase_stale(installation)
-    except (OperationalError, OSError) as error:
+    except (OperationalError, OSError, UnavailableError) as error:
         log.error("could not erase the uploads of imports that have ended", cause=type(error).__name__)
 
 
-def _keep_tidy(installation: Installation) -> None:
+def keep_tidy(installation: Installation) -> None:
     while True:
         tidy(installation)
         time.sleep(TIDY_EVERY_S)

@@ -23,7 +23,7 @@ def worker(
     settings = load_settings()
     if Queue.SPEECH in queues:
         check_speech_settings(settings)
-    with open_installation(settings) as installation:
+    with open_installation(settings, will_fork=bool(settings.broker_url)) as installation:
         configure_logs()
         if drain:
             runner.drain(installation, queues)

@@ -11,10 +11,11 @@ from sqlalchemy.orm import Mapped, mapped_column
 from readtrace.core import migrate
 from readtrace.core.database import Database, Postgres, Sqlite, insert_unless_present
 from readtrace.core.errors import UnavailableError
+from readtrace.core.scratch import erase_abandoned
 from readtrace.core.settings import Settings
 from readtrace.core.storage import Storage
 from readtrace.core.storage_folder import FolderStorage
-from readtrace.core.storage_s3 import S3Storage
+from readtrace.core.storage_s3 import S3Storage, check_at_start
 from readtrace.core.tables import Base
 
 
@@ -57,10 +58,13 @@ def connect(settings: Settings) -> Installation:
 
 
 @contextmanager
-def open_installation(settings: Settings) -> Iterator[Installation]:
-    """Connect, and set up or upgrade the database."""
+def open_installation(settings: Settings, *, will_fork: bool = False) -> Iterator[Installation]:
+    """Connect, and set up or upgrade the database. A process that will fork must not use storage."""
     installation = connect(settings)
     with closing(installation.db):
+        erase_abandoned(settings)
+        if settings.s3_url:
+            check_at_start(settings, apart=will_fork)
         try:
             migrate.upgrade(installation.db)
         except DBAPIError as error:

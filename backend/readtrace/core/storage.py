@@ -57,6 +57,10 @@ class Storage(ABC):
         """Every file, or those under a folder, in no stated order."""
 
     @abstractmethod
+    def folders(self, folder: str) -> list[str]:
+        """The names of those directly in it, however many files they hold. Some may be empty."""
+
+    @abstractmethod
     def stream(self, key: str, start: int, stop: int) -> Iterator[bytes]:
         """A stretch of a file, in small pieces, however slowly they are taken."""
 

@@ -83,6 +83,9 @@ class FolderStorage(Storage):
                     found = entry.stat()
                     yield StoredFile(key, found.st_size, datetime.fromtimestamp(found.st_mtime, UTC))
 
+    def folders(self, folder: str) -> list[str]:
+        return [path.name for path in (self.folder / folder).glob("*") if path.is_dir()]
+
     def stream(self, key: str, start: int, stop: int) -> Iterator[bytes]:
         with (self.folder / key).open("rb", buffering=0) as file:
             file.seek(start)

@@ -1,9 +1,10 @@
 """The way to an S3 server: who we are, how long we wait, and what its failures mean."""
 
+import asyncio
 import os
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import ClassVar
@@ -16,8 +17,7 @@ from readtrace.core.errors import UnavailableError
 from readtrace.core.settings import Settings
 
 SILENCE_S = 10.0  # of the server, before a request is given up
-# The wait for an answer includes the time to send, so a request with a large body gets longer.
-LARGE_BYTES, LARGE_SILENCE_S = 1 << 20, 60.0
+_SENDING_S = 300.0  # for one part of a large file
 _TURN_S = 0.5
 
 _KEYS = "READTRACE_S3_ACCESS_KEY and READTRACE_S3_SECRET_KEY"
@@ -39,30 +39,51 @@ class Link:
     _first_user: ClassVar[int | None] = None
 
     def __init__(self, settings: Settings) -> None:
-        self._quick, self._patient = _store(settings, SILENCE_S), _store(settings, LARGE_SILENCE_S)
+        self._quick = _store(settings, silence_s=SILENCE_S, retries=4)
+        self._patient = _store(settings, silence_s=_SENDING_S, retries=10)
         self._is_cut, self._turn = False, threading.Lock()
 
+    def check(self) -> None:
+        with self.asking():
+            self._probe()
+
     @contextmanager
-    def asking(self, *, sending_bytes: int = 0) -> Iterator[S3Store]:
+    def asking(self) -> Iterator[S3Store]:
+        self.require_reachable()
+        with self._explained():
+            yield self._quick
+
+    def send(self, upload: Callable[[S3Store], Coroutine[None, None, object]]) -> None:
+        """A server is silent while it is sent a large body, so small requests tell whether it is there."""
+
+        async def watched() -> None:
+            sending = asyncio.create_task(upload(self._patient))
+            while not (await asyncio.wait([sending], timeout=SILENCE_S / 2))[0]:
+                await asyncio.to_thread(self._probe)
+            sending.result()
+
+        with self.asking():
+            asyncio.run(watched())
+
+    def require_reachable(self) -> None:
         """While the server is cut off, one thread at a time waits for it. Recordings need the others."""
         Link._first_user = Link._first_user or os.getpid()
         if Link._first_user != os.getpid():  # obstore's threads stayed in the parent, so it would hang
             raise RuntimeError("Storage was used before a fork. Leave it to the children.")
-        if self._is_cut:
-            self._probe()
-        with self._explained():
-            yield self._patient if sending_bytes > LARGE_BYTES else self._quick
-
-    def _probe(self) -> None:
+        if not self._is_cut:
+            return
         if not self._turn.acquire(timeout=_TURN_S):
             raise _cut_off("it has stopped answering")
         try:
             if self._is_cut:
                 with self._explained():
-                    next(iter(self._quick.list("check", chunk_size=1)), None)
+                    self._probe()
                 self._is_cut = False
         finally:
             self._turn.release()
+
+    def _probe(self) -> None:
+        self._quick.list_with_delimiter("nothing")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -98,7 +119,7 @@ def _cause(said: str) -> str:
     return next((cause for sign, cause in signs.items() if sign in said), "the connection failed")
 
 
-def _store(settings: Settings, silence_s: float) -> S3Store:
+def _store(settings: Settings, *, silence_s: float, retries: int) -> S3Store:
     if not (settings.s3_access_key and settings.s3_secret_key):  # obstore would ask a metadata address
         raise RefusedError(f"The file store needs {_KEYS}.")
     url = urlsplit(str(settings.s3_url))
@@ -120,11 +141,11 @@ def _store(settings: Settings, silence_s: float) -> S3Store:
                 "timeout": timedelta(hours=1),
             },
             retry_config={
-                "max_retries": 4,
+                "max_retries": retries,
                 "retry_timeout": timedelta(seconds=silence_s / 2),
                 "backoff": {
                     "init_backoff": timedelta(seconds=0.05),
-                    "max_backoff": timedelta(seconds=0.5),
+                    "max_backoff": timedelta(seconds=retries / 8),
                     "base": 3,
                 },
             },

@@ -3,17 +3,22 @@
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
 from itertools import islice
+from multiprocessing import get_context
 from pathlib import Path
 
+import structlog
+
+from readtrace.core.errors import UnavailableError
 from readtrace.core.settings import Settings
 from readtrace.core.storage import PIECE_BYTES, Storage, StoredFile
-from readtrace.core.storage_link import Link
+from readtrace.core.storage_link import Link, RefusedError
 
 AT_ONCE = 16  # round trips in flight for one caller
 _PART_BYTES, _MOST_PARTS = 8 << 20, 10_000  # the second is S3's limit
-_RANGE_BYTES = 4 << 20
+_SMALL_BYTES = 1 << 18
+_RANGE_BYTES = 1 << 20  # what a slow reader of an image or a recording holds in memory
 _PAGE = 1000
 
 
@@ -25,16 +30,23 @@ class S3Storage(Storage):
         self._unsynced: dict[str, Future[None]] = {}
 
     def check(self) -> None:
-        with self._link.asking() as store:
-            next(iter(store.list("check", chunk_size=1)), None)
+        self._link.check()
 
     def put(self, key: str, content: bytes | Path) -> None:
         size = content.stat().st_size if isinstance(content, Path) else len(content)
+        if size <= _SMALL_BYTES:
+            with self._link.asking() as store:
+                store.put(key, content)
+            return
         part_bytes = max(_PART_BYTES, size // _MOST_PARTS + 1)
-        with self._link.asking(sending_bytes=size) as store:
-            store.put(key, content, chunk_size=part_bytes, max_concurrency=4)
+        self._link.send(
+            lambda store: store.put_async(
+                key, content, use_multipart=size > part_bytes, chunk_size=part_bytes, max_concurrency=4
+            )
+        )
 
     def put_unsynced(self, key: str, content: bytes) -> None:
+        self._link.require_reachable()
         self._room.acquire()
         self._unsynced[key] = future = self._threads.submit(self.put, key, content)
         future.add_done_callback(lambda _: self._room.release())
@@ -85,11 +97,16 @@ class S3Storage(Storage):
                 return
             yield from (StoredFile(file["path"], file["size"], file["last_modified"]) for file in page)
 
+    def folders(self, folder: str) -> list[str]:
+        with self._link.asking() as store:
+            return [key.rpartition("/")[2] for key in store.list_with_delimiter(folder)["common_prefixes"]]
+
     def stream(self, key: str, start: int, stop: int) -> Iterator[bytes]:
         """A request for each range, so that no connection waits on a slow reader."""
-        for at in range(start, stop, _RANGE_BYTES):
+        step = min(max(_RANGE_BYTES, (stop - start) // 64), _PART_BYTES)
+        for at in range(start, stop, step):
             with self._link.asking() as store:
-                held = store.get_range(key, start=at, end=min(at + _RANGE_BYTES, stop))
+                held = store.get_range(key, start=at, end=min(at + step, stop))
             yield from (bytes(held[each : each + PIECE_BYTES]) for each in range(0, len(held), PIECE_BYTES))
 
     def _settled(self, keys: Iterable[str]) -> list[Future[None]]:
@@ -97,3 +114,21 @@ class S3Storage(Storage):
         futures = [future for key in keys if (future := self._unsynced.pop(key, None))]
         wait(futures)
         return futures
+
+
+def check_at_start(settings: Settings, *, apart: bool) -> None:
+    """A wrong bucket or key stops the start. A server that is down does not: recordings need no storage."""
+    try:
+        if apart:
+            with ProcessPoolExecutor(1, get_context("fork")) as child:
+                child.submit(_check, settings).result()
+        else:
+            _check(settings)
+    except RefusedError:
+        raise
+    except UnavailableError as error:
+        structlog.get_logger().warning("check READTRACE_S3_URL if this lasts", cause=str(error))
+
+
+def _check(settings: Settings) -> None:
+    Link(settings).check()
