@@ -19,6 +19,7 @@ from readtrace.reads.gaze_gaps import gaze_gaps_of
 from tests.support import browser as web
 from tests.support import gaze
 from tests.support.landmark_read import drag
+from tests.support.origins import guarded
 from tests.support.services import wait_for
 from tests.support.tracker import Gazepoint, bridge_for
 
@@ -33,7 +34,7 @@ def page(tmp_path):
     (profile := tmp_path / "profile" / "Default").mkdir(parents=True)
     zoom = {"partition": {"default_zoom_level": {"x": math.log(ZOOM, 1.2)}}}
     (profile / "Preferences").write_text(json.dumps(zoom))
-    with sync_playwright() as playwright:
+    with guarded() as watch, sync_playwright() as playwright:
         context = playwright.chromium.launch_persistent_context(
             profile.parent,
             executable_path=web.chromium_path(),
@@ -46,6 +47,7 @@ def page(tmp_path):
                 "--no-proxy-server",
             ],
         )
+        watch(context)
         context.set_default_timeout(web.PATIENCE_MS)
         (page,) = context.pages
         page.devtools = context.new_cdp_session(page)

@@ -7,11 +7,13 @@ import zipfile
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
 
 import numpy as np
 import pyarrow.parquet as pq
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.origins import guarded
 from tests.support.services import require_program
 
 RATE = 16_000
@@ -37,8 +39,11 @@ def hum(seconds=2):
 
 @contextmanager
 def chromium(sound, *flags):
-    """The microphone plays `sound` from the moment that it is opened, over and over."""
-    with TemporaryDirectory() as folder, sync_playwright() as playwright:
+    """The microphone plays `sound` from the moment that it is opened, over and over.
+
+    It fails on closing if any request left the origin (see `allow`), or broke the content security policy.
+    """
+    with TemporaryDirectory() as folder, guarded() as watch, sync_playwright() as playwright:
         path = Path(folder, "microphone.wav")
         with wave.open(str(path), "wb") as file:
             file.setparams((1, 2, RATE, 0, "NONE", ""))
@@ -50,9 +55,11 @@ def chromium(sound, *flags):
                 f"--use-file-for-fake-audio-capture={path}",
                 "--enable-unsafe-swiftshader",  # WebGL on a machine with no GPU
                 "--no-proxy-server",
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
                 *flags,
             ],
         )
+        browser.on("context", watch)
         try:
             yield browser
         finally:
@@ -60,7 +67,7 @@ def chromium(sound, *flags):
 
 
 def new_page(browser, *, ratio=1, microphone=True, script=None, **options):
-    """A browser profile of its own. `page.problems` gathers script errors and requests to other sites."""
+    """A browser profile of its own. `page.problems` gathers script errors."""
     context = browser.new_context(
         viewport=SCREEN,
         device_scale_factor=ratio,
@@ -73,8 +80,13 @@ def new_page(browser, *, ratio=1, microphone=True, script=None, **options):
     page = context.new_page()
     page.problems = []
     page.on("pageerror", lambda error: page.problems.append(error.stack or error.message))
-    page.on("request", lambda request: "://127.0.0.1:" in request.url or page.problems.append(request.url))
     return page
+
+
+def allow(page, url):
+    """Lets this page's profile reach one more loopback server: an identity provider, or a tracker's bridge."""
+    assert urlsplit(url).hostname in ("127.0.0.1", "localhost")
+    page.context.border.allow(url)
 
 
 def button(page, name):

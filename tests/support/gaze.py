@@ -54,6 +54,7 @@ def choose_webcam(page):
 
 
 def choose_tracker(page, code, port=None):
+    web.allow(page, f"ws://127.0.0.1:{port}")
     open_set_up(page)
     web.button(page, "Eye tracker").click()
     page.get_by_label("Pairing code").fill(code)
