@@ -6,6 +6,7 @@ can overtake its row's commit, and a lost message or an emptied Redis only delay
 Each language has a queue of its own, to which a worker listens for as long as it holds that pack.
 """
 
+import os
 import threading
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -26,6 +27,7 @@ from readtrace_worker.model_supply import ModelSupply
 from readtrace_worker.queues import translation_queues
 from readtrace_worker.reporting import report
 from readtrace_worker.runner import keep_tidy
+from readtrace_worker.stopping import wind_down, wind_down_when_written
 
 _TOP_UP_EVERY_S = 0.5
 _QUEUE_DEPTH = 32
@@ -85,6 +87,11 @@ def run_worker(installation: Installation, queues: Sequence[Queue]) -> None:
     if Queue.DEFAULT in queues:
         signals.worker_process_init.connect(start_tidying, weak=False)
     signals.worker_ready.connect(start_dispatching, weak=False)
+    signals.setup_logging.connect(lambda **_: None, weak=False)  # or Celery sets up its own, which quotes
+    hear, tell = os.pipe()
+    signals.worker_shutting_down.connect(lambda **_: os.write(tell, b"."), weak=False)
+    signals.worker_process_init.connect(lambda **_: wind_down_when_written(hear), weak=False)
+    signals.worker_process_shutdown.connect(wind_down)
     # One model uses every core, or the GPU, and each child would hold a copy of it.
     children = 1 if Queue.SPEECH in queues else 2
     options = [

@@ -10,11 +10,12 @@ from contextlib import contextmanager
 import structlog
 
 from readtrace.core.installation import connect
-from readtrace.core.logs import configure_logs
+from readtrace.core.logs import configure_logs, log_crash
 from readtrace.core.settings import Settings
 from readtrace.jobs.models import Queue
 
 _RESTART_AFTER_S = 3
+_STOP_WITHIN_S = 15
 
 
 @contextmanager
@@ -35,7 +36,9 @@ def _supervise(settings: Settings, stopping: threading.Event) -> None:
         child.start()
         while child.is_alive() and not stopping.wait(0.5):
             pass
-        child.kill()  # a job that it had is taken up again when its lease ends
+        child.terminate()
+        child.join(_STOP_WITHIN_S)
+        child.kill()  # a job that it still had is taken up again when its lease ends
         child.join()
         if not stopping.wait(_RESTART_AFTER_S):
             structlog.get_logger().warning("the worker stopped; starting it again", exit_code=child.exitcode)
@@ -50,7 +53,11 @@ def _work(settings: Settings) -> None:
 
     from readtrace_worker.runner import run_forever  # the speech runtime stays out of the server's process
 
-    run_forever(connect(settings), list(Queue))
+    try:
+        run_forever(connect(settings), list(Queue))
+    except Exception as error:  # multiprocessing would print its message
+        log_crash(error)
+        raise SystemExit(1) from None
 
 
 def _exit_with_parent() -> None:

@@ -5,12 +5,11 @@ import threading
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import assert_never
 
 import numpy as np
 import structlog
-from sqlalchemy.exc import OperationalError
 
 from readtrace.accounts.mail import send_mail
 from readtrace.analysis.digests import keep_digests
@@ -20,9 +19,11 @@ from readtrace.cases.imports.job import run_import_job
 from readtrace.cohort.erasing import erase_recordings
 from readtrace.core.errors import InvalidError, ReadtraceError, TooLargeError
 from readtrace.core.installation import Installation
+from readtrace.core.outages import outage_in
 from readtrace.jobs import queue
 from readtrace.jobs.models import JobKind
 from readtrace.quality.scoring import score_read
+from readtrace.reads.leftovers import erase_leftovers
 from readtrace.reads.sealing import seal
 from readtrace.releases import native_digest
 from readtrace.releases.building import build_release
@@ -33,6 +34,7 @@ from readtrace.transcripts.speech import Speech
 from readtrace.transcripts.transcribing import transcribe_read
 from readtrace.transcripts.translating import translate_transcript
 from readtrace.transcripts.versions import Recording
+from readtrace_worker.patience import persist, unless_outage
 from readtrace_worker.speech.audio import Samples, load_audio
 from readtrace_worker.speech.pipeline import Recogniser, with_given_times
 from readtrace_worker.translation.engine import Translator
@@ -44,32 +46,57 @@ class Handlers:
     def __init__(self, installation: Installation) -> None:
         self._installation = installation
         self._db, self._lease_s = installation.db, installation.settings.job_lease_s
+        self._running: set[queue.Lease] = set()
+        self._stopping = False
 
     def run(self, job_id: str) -> None:
-        """Does nothing if the job is not due, so an id may be delivered any number of times."""
-        lease = queue.take(self._db, job_id, lease_s=self._lease_s)
+        """Does nothing if the job is not due, so an id may be delivered any number of times.
+
+        It raises only what an outage raised. The job then waits, with the tries that it had.
+        """
+        lease = None if self._stopping else queue.take(self._db, job_id, lease_s=self._lease_s)
         if lease is None:
             return
-        private = lease.kind == JobKind.IMPORT  # its errors may quote file names and sheets' cells
+        self._running.add(lease)
+        lapsed = threading.Event()
         try:
-            with self._renewing(lease):
+            with self._renewing(lease, lapsed):
                 self._handle(lease)
-        except ReadtraceError as error:
-            cause = type(error).__name__ if private else str(error)
-            log.warning("a job failed", job=job_id, kind=lease.kind.value, cause=cause)
-            unusable = isinstance(error, InvalidError | TooLargeError)  # and would be on every try
-            queue.fail(self._db, lease, problem=str(error), for_good=unusable)
         except Exception as error:
+            if outage := outage_in(error):
+                persist("hand a job back", partial(queue.hand_back, self._db, lease, outage=outage))
+                raise
+            if lapsed.is_set() and isinstance(error, queue.LeaseLostError):
+                persist("hand a job back", partial(queue.hand_back, self._db, lease))
+            else:
+                self._fail(lease, error)
+        finally:
+            self._running.discard(lease)
+
+    def stop(self) -> None:
+        """Before the process ends. Other workers can take up its jobs at once, and no try is lost."""
+        self._stopping = True
+        with unless_outage("hand jobs back"):
+            for lease in self._running.copy():
+                queue.hand_back(self._db, lease)
+
+    def _fail(self, lease: queue.Lease, error: Exception) -> None:
+        private = lease.kind == JobKind.IMPORT  # its errors may quote file names and sheets' cells
+        about = {"job": lease.job_id, "kind": lease.kind.value}
+        if isinstance(error, ReadtraceError):
+            log.warning("a job failed", **about, cause=type(error).__name__ if private else str(error))
+            problem = str(error)
+        else:
             where = "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
-            details = {"exception": where} if private else {"exc_info": error}
-            log.error("a job failed", job=job_id, kind=lease.kind.value, **details)
-            problem = f"An unexpected {type(error).__name__}. The worker's log has more, under job {job_id}."
-            queue.fail(self._db, lease, problem=problem)
+            log.error("a job failed", **about, **{"exception": where} if private else {"exc_info": error})
+            problem = f"An unexpected {type(error).__name__}. The worker's log has more, under job {lease.job_id}."
+        unusable = isinstance(error, InvalidError | TooLargeError)  # and would be on every try
+        persist("note a failure", partial(queue.fail, self._db, lease, problem=problem, for_good=unusable))
 
     def _handle(self, lease: queue.Lease) -> None:
         match lease.kind:
             case JobKind.SEAL:
-                seal(self._installation, lease)
+                self._seal(lease)
             case JobKind.TRANSCRIBE:
                 transcribe_read(self._installation, lease, self._recognise)
             case JobKind.RETIME:
@@ -97,6 +124,15 @@ class Handlers:
             case unknown:
                 assert_never(unknown)
 
+    def _seal(self, lease: queue.Lease) -> None:
+        try:
+            seal(self._installation, lease)
+        except queue.LeaseLostError:
+            erase_leftovers(self._installation, lease.subject_id)
+            raise
+        if lease.attempt > 1:
+            erase_leftovers(self._installation, lease.subject_id)
+
     @cached_property
     def _recogniser(self) -> Recogniser:
         # Loaded at first use, and so in Celery's child: a model that was loaded before a fork hangs.
@@ -117,15 +153,16 @@ class Handlers:
         return self._recogniser.align(_samples(recording), paragraphs, language=language, glossary=glossary)
 
     @contextmanager
-    def _renewing(self, lease: queue.Lease) -> Iterator[None]:
+    def _renewing(self, lease: queue.Lease, lapsed: threading.Event) -> Iterator[None]:
+        """`lapsed` is set if an outage was in the way of a renewal."""
         done = threading.Event()
 
         def renew() -> None:
             while not done.wait(self._lease_s / 4):
-                try:
+                with unless_outage("renew a lease"):
                     queue.renew(self._db, lease, lease_s=self._lease_s)
-                except OperationalError:
-                    log.warning("could not renew a lease", job=lease.job_id)
+                    continue
+                lapsed.set()
 
         thread = threading.Thread(target=renew, daemon=True)
         thread.start()

@@ -14,6 +14,7 @@ from readtrace.core.scratch import erase_abandoned
 from readtrace.jobs.models import IMPORT_QUEUE, LONG_QUEUES, RELEASE_QUEUE, Queue
 from readtrace.jobs.queue import has_unfinished, next_due
 from readtrace.jobs.workers import REPORT_EVERY
+from readtrace_worker import stopping
 from readtrace_worker.handlers import Handlers
 from readtrace_worker.model_supply import ModelSupply
 from readtrace_worker.queues import translation_queues
@@ -68,11 +69,16 @@ def run_forever(installation: Installation, queues: Sequence[Queue]) -> None:
         work.append(lambda: keep_tidy(installation))
     work.append(lambda: _keep_reporting(installation, queues))
     lanes = [threading.Thread(target=each, daemon=True) for each in work]
-    for lane in lanes:
-        lane.start()
-    while all(lane.is_alive() for lane in lanes):
-        time.sleep(1)
-    raise SystemExit(1)
+    stopping.stop_on_sigterm()
+    try:
+        for lane in lanes:
+            lane.start()
+        while not stopping.is_stopping():
+            if not all(lane.is_alive() for lane in lanes):
+                raise SystemExit(1)
+            time.sleep(POLL_S)
+    finally:
+        stopping.wind_down()
 
 
 def tidy(installation: Installation) -> None:

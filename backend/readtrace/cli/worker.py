@@ -1,3 +1,4 @@
+import signal
 from typing import Annotated
 
 import typer
@@ -26,6 +27,7 @@ def worker(
     with open_installation(settings, will_fork=bool(settings.broker_url)) as installation:
         configure_logs()
         if drain:
+            signal.signal(signal.SIGTERM, signal.default_int_handler)  # which hands the job back
             runner.drain(installation, queues)
         elif settings.broker_url:
             celery_app.run_worker(installation, queues)

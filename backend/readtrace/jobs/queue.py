@@ -15,6 +15,7 @@ from readtrace.jobs.models import Job, JobKind, JobState
 
 MAX_TRIES = 4
 RETRY_AFTER = timedelta(seconds=5)
+LONGEST_WAIT = timedelta(minutes=1)
 RESEND_AFTER = timedelta(seconds=10)
 
 
@@ -144,6 +145,29 @@ def fail(db: Database, lease: Lease, *, problem: str, for_good: bool = False) ->
                 job.state, job.due_at = JobState.FAILED, None
             else:
                 job.state, job.due_at = JobState.WAITING, now() + RETRY_AFTER * (MAX_TRIES - job.tries_left)
+
+
+def hand_back(db: Database, lease: Lease, *, outage: str | None = None) -> None:
+    """End an attempt that an outage or a shutdown cut short, so that it does not count as a try.
+
+    That holds even if its lease has run out meanwhile, and the job was taken over or given up.
+    """
+    with db.write() as session:
+        job = session.get(Job, lease.job_id, with_for_update=True)
+        if job is None or job.state == JobState.DONE:
+            return
+        job.tries_left = min(job.tries_left + 1, MAX_TRIES)
+        if job.attempt == lease.attempt and job.state != JobState.WAITING:
+            wait = min(RETRY_AFTER * job.attempt, LONGEST_WAIT) if outage else timedelta(0)
+            job.state, job.due_at, job.sent_at = JobState.WAITING, now() + wait, None
+            job.problem = outage and f"{outage} This is tried again by itself."
+
+
+def hand_back(db: Database, lease: Lease) -> None:
+    """For a worker that was asked to stop. The job is due at once, and has its try back."""
+    waiting = {"state": JobState.WAITING, "due_at": now(), "sent_at": None, "tries_left": Job.tries_left + 1}
+    with db.write() as session:
+        session.execute(update(Job).where(_held(lease)).values(**waiting))
 
 
 def explain_wait(db: Database, queue: str, *, problem: str | None) -> None:
