@@ -2,7 +2,7 @@
 
 import io
 import threading
-import traceback
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, partial
@@ -21,6 +21,7 @@ from readtrace.core.errors import InvalidError, ReadtraceError, TooLargeError
 from readtrace.core.installation import Installation
 from readtrace.core.outages import outage_in
 from readtrace.jobs import queue
+from readtrace.jobs.figures import count_transcription
 from readtrace.jobs.models import JobKind
 from readtrace.quality.scoring import score_read
 from readtrace.reads.leftovers import erase_leftovers
@@ -34,8 +35,9 @@ from readtrace.transcripts.speech import Speech
 from readtrace.transcripts.transcribing import transcribe_read
 from readtrace.transcripts.translating import translate_transcript
 from readtrace.transcripts.versions import Recording
+from readtrace_worker import stopping
 from readtrace_worker.patience import persist, unless_outage
-from readtrace_worker.speech.audio import Samples, load_audio
+from readtrace_worker.speech.audio import SAMPLE_RATE, Samples, load_audio
 from readtrace_worker.speech.pipeline import Recogniser, with_given_times
 from readtrace_worker.translation.engine import Translator
 
@@ -46,18 +48,17 @@ class Handlers:
     def __init__(self, installation: Installation) -> None:
         self._installation = installation
         self._db, self._lease_s = installation.db, installation.settings.job_lease_s
-        self._running: set[queue.Lease] = set()
-        self._stopping = False
 
     def run(self, job_id: str) -> None:
         """Does nothing if the job is not due, so an id may be delivered any number of times.
 
         It raises only what an outage raised. The job then waits, with the tries that it had.
         """
-        lease = None if self._stopping else queue.take(self._db, job_id, lease_s=self._lease_s)
-        if lease is None:
-            return
-        self._running.add(lease)
+        with stopping.taken(self._db, job_id, lease_s=self._lease_s) as lease:
+            if lease:
+                self._run(lease)
+
+    def _run(self, lease: queue.Lease) -> None:
         lapsed = threading.Event()
         try:
             with self._renewing(lease, lapsed):
@@ -70,25 +71,14 @@ class Handlers:
                 persist("hand a job back", partial(queue.hand_back, self._db, lease))
             else:
                 self._fail(lease, error)
-        finally:
-            self._running.discard(lease)
-
-    def stop(self) -> None:
-        """Before the process ends. Other workers can take up its jobs at once, and no try is lost."""
-        self._stopping = True
-        with unless_outage("hand jobs back"):
-            for lease in self._running.copy():
-                queue.hand_back(self._db, lease)
 
     def _fail(self, lease: queue.Lease, error: Exception) -> None:
-        private = lease.kind == JobKind.IMPORT  # its errors may quote file names and sheets' cells
         about = {"job": lease.job_id, "kind": lease.kind.value}
         if isinstance(error, ReadtraceError):
-            log.warning("a job failed", **about, cause=type(error).__name__ if private else str(error))
+            log.warning("a job failed", **about, cause=error)
             problem = str(error)
         else:
-            where = "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
-            log.error("a job failed", **about, **{"exception": where} if private else {"exc_info": error})
+            log.error("a job failed", **about, exc_info=error)
             problem = f"An unexpected {type(error).__name__}. The worker's log has more, under job {lease.job_id}."
         unusable = isinstance(error, InvalidError | TooLargeError)  # and would be on every try
         persist("note a failure", partial(queue.fail, self._db, lease, problem=problem, for_good=unusable))
@@ -144,7 +134,13 @@ class Handlers:
 
     def _recognise(self, recording: Recording) -> Speech:
         language, glossary = recording.language, recording.glossary
-        return self._recogniser.transcribe(_samples(recording), language=language, glossary=glossary)
+        recogniser, samples, began = self._recogniser, _samples(recording), time.monotonic()
+        speech = recogniser.transcribe(samples, language=language, glossary=glossary)
+        if len(samples):
+            work_s = time.monotonic() - began
+            with unless_outage("count a transcription"), self._db.write() as session:
+                count_transcription(session, audio_s=len(samples) / SAMPLE_RATE, work_s=work_s)
+        return speech
 
     def _align(self, recording: Recording, paragraphs: Sequence[str]) -> Speech:
         language, glossary = recording.language, recording.glossary

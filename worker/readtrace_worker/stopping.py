@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import structlog
-from sqlalchemy.exc import SQLAlchemyError
 
 from readtrace.core.database import Database
 from readtrace.jobs import queue
+from readtrace_worker.patience import unless_outage
 
 FINISH_WITHIN_S = 5
 
@@ -83,8 +83,6 @@ def _begin_stopping(*_signal: object) -> None:
 
 def _hand_back(work: _Work) -> None:
     if work.lease:
-        try:
+        with unless_outage("hand a job back"):  # it is then taken up again when its lease ends
             queue.hand_back(work.db, work.lease)
             log.info("a job was handed back", job=work.lease.job_id, kind=work.lease.kind.value)
-        except SQLAlchemyError as error:  # it is taken up again when its lease ends
-            log.error("a job could not be handed back", job=work.lease.job_id, cause=error)

@@ -2,7 +2,8 @@
 
 from datetime import timedelta
 
-from sqlalchemy import select
+import structlog
+from sqlalchemy import event, select
 from sqlalchemy.orm import Session
 
 from readtrace.accounts.audit_models import Action, AuditEntry
@@ -30,6 +31,8 @@ def record(
             actor_id=actor_id, action=action, summary=summary, project_id=project_id, subject_id=subject_id
         )
     )
+    ids = {"action": action.value, "actor": actor_id, "project": project_id, "subject": subject_id}
+    event.listen(session, "after_commit", lambda _: structlog.get_logger().info("audited", **ids), once=True)
 
 
 def record_once(
