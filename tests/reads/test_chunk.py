@@ -20,7 +20,9 @@ def header_and_audio():
 def test_a_chunk_is_read_as_it_was_written():
     header, audio = header_and_audio()
     chunk = parse_chunk(pack(header, audio))
-    assert chunk.header.model_dump(mode="json", exclude_unset=True) == json.loads(json.dumps(header))
+    rest = json.loads(json.dumps(header | {"pointer": []}))
+    assert chunk.header.model_dump(mode="json", exclude_unset=True) == rest
+    assert chunk.pointer.samples.tolist() == [[5000, 1.5, 2.5, 0, 0]]
     assert (chunk.audio, chunk.audio_end) == (audio, 160)
 
 

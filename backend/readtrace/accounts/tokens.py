@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from pydantic import BaseModel, ConfigDict
-from sqlalchemy import func, select, update
+from sqlalchemy import and_, bindparam, func, select, update
 from sqlalchemy.orm import Session
 
 from readtrace.accounts import audit
@@ -12,12 +12,21 @@ from readtrace.accounts.hashing import new_token, token_hash
 from readtrace.accounts.models import ApiToken, User
 from readtrace.core.database import Database
 from readtrace.core.errors import ConflictError, NotFoundError, NotSignedInError
-from readtrace.core.tables import new_id, now
+from readtrace.core.tables import UtcDateTime, new_id, now
 from readtrace.core.text import clean_name
 
 PREFIX = "rt_"  # so that a scanner can spot one that has leaked
 MAX_TOKENS = 20
 NOTE_USE_EVERY = timedelta(minutes=10)
+
+_NOW = bindparam("token_valid_at", callable_=now, type_=UtcDateTime)
+_LATELY = bindparam("token_used_since", callable_=lambda: now() - NOTE_USE_EVERY, type_=UtcDateTime)
+# On `ApiToken` joined to `User`: those that `token_owner` accepts, with no use to note.
+IN_USE = and_(
+    User.deactivated_at.is_(None),
+    ApiToken.expires_at.is_(None) | (ApiToken.expires_at > _NOW),
+    ApiToken.used_at > _LATELY,
+)
 
 
 class TokenSummary(BaseModel):

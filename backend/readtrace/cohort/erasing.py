@@ -20,7 +20,7 @@ from readtrace.projects.withdrawal_models import Withdrawal
 from readtrace.quality.exclusion_models import ReaderExclusion
 from readtrace.quality.flag_models import Assessment, Flag
 from readtrace.quality.score_models import Score
-from readtrace.reads.models import Read, StoredChunk, Take
+from readtrace.reads.models import Read, StoredChunk, Take, TakeTally
 from readtrace.reads.sealing import storing_for
 from readtrace.releases.recall import erase_recalled
 from readtrace.reviews.rating_models import Rating, RatingClaim
@@ -43,7 +43,7 @@ TRY_AGAIN_AFTER = timedelta(seconds=30)
 # By their `read_id`, each before those that it refers to.
 _REVIEWS = (Verification, Unverifiable, RulingRead, RatingClaim, Rating)
 _TEXTS = (AnswerVersion, Redaction, Correction, Transcript, LanguageChoice, Caption)
-_OF_A_READ = (*_REVIEWS, *_TEXTS, Digest, Flag, Assessment, Score, Take, StoredChunk)
+_OF_A_READ = (*_REVIEWS, *_TEXTS, Digest, Flag, Assessment, Score, Take, StoredChunk, TakeTally)
 _OF_A_READER = (Assignment, Turns, Bookmark, ReaderExclusion)
 
 

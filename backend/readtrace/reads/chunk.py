@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from readtrace.core.errors import InvalidError, TooLargeError
 from readtrace.core.tables import ID_PATTERN
 from readtrace.reads.gaze_input import SentGaze, sift_gaze
+from readtrace.reads.pointer_input import PointerSource, SentPointer
 
 SAMPLE_RATE = 16_000
 OPUS_PACKET_SAMPLES = 320
@@ -25,8 +26,6 @@ Sample = Annotated[int, Field(ge=0, le=MAX_READ_S * SAMPLE_RATE)]
 Number = Annotated[float, Field(ge=-1e12, le=1e12)]
 Short = Annotated[str, Field(max_length=64)]
 Buttons = Annotated[int, Field(ge=0, le=255)]
-# `still`: it did not move, and this is where it was left. `left`: it left the page.
-PointerSource = Literal["mouse", "pen", "touch", "still", "left"]
 # Why the device keeps no sound: the stage is typed, or the protocol captures no voice.
 MuteCause = Literal["typed", "no_voice"]
 
@@ -82,7 +81,7 @@ class ChunkHeader(Part):
     packets: list[Annotated[int, Field(ge=1, le=1500)]] = []  # the size of each Opus packet
     anchors: list[tuple[Sample, Ms]] = []
     mutes: list[tuple[Sample, MuteCause | None]] = Field([], max_length=1000)  # each holds until the next
-    pointer: list[tuple[Ms, Number, Number, Buttons, PointerSource]] = []
+    pointer: list[tuple[Ms, Number, Number, Buttons, PointerSource]] = []  # moved to `Chunk.pointer`
     views: list[View | EmptyPane] = []
     events: list[Event] = []
     # No fault in these refuses a chunk. Parsing moves what can be used of them to `Chunk.gaze`.
@@ -94,16 +93,29 @@ class ChunkHeader(Part):
 class Chunk:
     header: ChunkHeader
     audio: bytes
+    pointer: SentPointer
     gaze: SentGaze
 
     @property
     def audio_end(self) -> int:
-        opus = self.header.take.codec == "opus"
-        samples = len(self.header.packets) * OPUS_PACKET_SAMPLES if opus else len(self.audio) // 2
-        return self.header.audio_start + samples
+        return self.header.audio_start + samples_in(self.header, len(self.audio))
+
+
+def samples_in(header: ChunkHeader, audio_bytes: int) -> int:
+    return len(header.packets) * OPUS_PACKET_SAMPLES if header.take.codec == "opus" else audio_bytes // 2
 
 
 def parse_chunk(body: bytes) -> Chunk:
+    header, audio_at = check_chunk(body)
+    pointer, gaze = SentPointer.of(header.pointer), sift_gaze(header.gaze, header.calibrations)
+    header.pointer.clear()  # as lists, a read's samples could fill the memory
+    if header.model_fields_set & set(_GAZE_KEYS):
+        header = header.model_copy(update=dict.fromkeys(_GAZE_KEYS))
+    return Chunk(header, body[audio_at:], pointer, gaze)
+
+
+def check_chunk(body: bytes) -> tuple[ChunkHeader, int]:
+    """All that can refuse a chunk. It gives the header, with its gaze as sent, and where the audio begins."""
     if len(body) > MAX_CHUNK_BYTES:
         raise TooLargeError(f"A chunk may hold at most {MAX_CHUNK_BYTES:,} bytes.")
     audio_at = 4 + int.from_bytes(body[:4], "little")
@@ -115,17 +127,14 @@ def parse_chunk(body: bytes) -> Chunk:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))[:100]
         raise InvalidError(f"The chunk's header is not valid: {where}: {first['msg']}") from None
-    gaze = sift_gaze(header.gaze, header.calibrations)
-    if header.model_fields_set & set(_GAZE_KEYS):  # as lists, a read's samples could fill the memory
-        header = header.model_copy(update=dict.fromkeys(_GAZE_KEYS))
-    chunk = Chunk(header, body[audio_at:], gaze)
-    if header.take.codec == "opus" and sum(header.packets) != len(chunk.audio):
+    audio_bytes = len(body) - audio_at
+    if header.take.codec == "opus" and sum(header.packets) != audio_bytes:
         raise InvalidError("The chunk's packet sizes do not add up to its audio.")
-    if header.take.codec == "pcm16" and (header.packets or len(chunk.audio) % 2):
+    if header.take.codec == "pcm16" and (header.packets or audio_bytes % 2):
         raise InvalidError("The chunk's audio is not whole 16-bit samples.")
-    if chunk.audio_end > MAX_READ_S * SAMPLE_RATE:
+    if header.audio_start + samples_in(header, audio_bytes) > MAX_READ_S * SAMPLE_RATE:
         raise TooLargeError(f"A read may last at most {MAX_READ_S // 60} minutes.")
-    return chunk
+    return header, audio_at
 
 
 def _header(text: bytes) -> ChunkHeader:

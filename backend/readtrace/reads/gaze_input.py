@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, OnErrorOmit, StrictFloat, TypeAdapter
 
 from readtrace.core.tables import ID_PATTERN
+from readtrace.reads.pointer_input import SentPointer
 from readtrace.signals.places import Floats
 
 MAX_SAMPLES_A_CHUNK = 20_000
@@ -75,11 +76,12 @@ class Allowance:
     """Keeps a read's samples within their limit by halving the rate of all, so that no stretch is lost."""
 
     def __init__(self) -> None:
-        self._parts: list[SentGaze] = []
+        self._parts: list[SentGaze | SentPointer] = []
         self._step, self._count = 1, 0
 
-    def admit(self, part: SentGaze) -> None:
-        part.thin(self._step)
+    def admit(self, part: SentGaze | SentPointer) -> None:
+        if self._step > 1:
+            part.thin(self._step)
         self._parts.append(part)
         self._count += len(part.samples)
         if self._count > MAX_SAMPLES_A_READ:
@@ -90,6 +92,8 @@ class Allowance:
 
 def sift_gaze(samples: object, calibrations: object) -> SentGaze:
     sent, stated = _as_list(samples), _as_list(calibrations)
+    if not (sent or stated):
+        return SentGaze(np.empty((0, 4)), [])
     rows = np.array(_SAMPLES.validate_python(sent), np.float64).reshape(-1, 4)
     rows = rows[np.abs(rows[:, 0]) <= MAX_MS]
     place, pupil = rows[:, 1:3], rows[:, 3]

@@ -51,7 +51,9 @@ class Read(Base):
     record_format: Mapped[int | None]
     duration_s: Mapped[float | None]
     files: Mapped[dict[str, Any]] = mapped_column(default=dict)  # name: {"key", "sha256"}
-    kept_fixations: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)  # likewise; a copy, so may go
+    kept_fixations: Mapped[dict[str, Any] | None] = mapped_column(
+        deferred=True
+    )  # likewise; a copy, so may go
     created_at: Mapped[CreatedAt]
 
     def file_key(self, name: str) -> str:

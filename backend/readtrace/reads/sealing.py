@@ -9,12 +9,11 @@ from datetime import UTC, datetime
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from readtrace.cases.models import Image
 from readtrace.core.database import Database
-from readtrace.core.errors import TooLargeError
 from readtrace.core.installation import Installation
 from readtrace.core.storage import Storage
 from readtrace.jobs.models import JobKind
@@ -22,14 +21,22 @@ from readtrace.jobs.queue import Lease, enqueue, finishing
 from readtrace.projects.members import require_not_withdrawn
 from readtrace.reads.audio import Samples, encode_flac
 from readtrace.reads.case_images import priors_shown
-from readtrace.reads.chunk import MAX_READ_S, Chunk, parse_chunk
+from readtrace.reads.chunk import MAX_READ_S, SAMPLE_RATE, Chunk, parse_chunk
 from readtrace.reads.gaze_input import Allowance
-from readtrace.reads.models import Read, ReadState, StoredChunk, Take, chunk_checksum
+from readtrace.reads.models import Read, ReadState, StoredChunk, Take, TakeTally, chunk_checksum
 from readtrace.reads.tables import AUDIO_FILE, GAZE_FILE, GAZE_SCHEMAS, RECORD_FORMAT, to_parquet
-from readtrace.reads.takes import TakeRecord
+from readtrace.reads.takes import TakeRecord, length_of
 from readtrace.reads.view_rows import ImageSizes
 
 Takes = dict[str, dict[int, Chunk]]
+
+# In the order of the key, which the database gives without sorting the bodies.
+_STORED = (
+    select(StoredChunk.take_id, StoredChunk.seq, StoredChunk.body)
+    .filter_by(read_id=bindparam("read"))
+    .order_by(StoredChunk.take_id, StoredChunk.seq)
+    .execution_options(yield_per=50)
+)
 
 
 def seal(installation: Installation, lease: Lease) -> None:
@@ -39,13 +46,13 @@ def seal(installation: Installation, lease: Lease) -> None:
     with installation.db.read() as session:
         read = session.get_one(Read, read_id)
         image_sizes = _image_sizes(session, read)
-        stored = select(StoredChunk).where(StoredChunk.read_id == read_id).order_by(StoredChunk.seq)
-        allowance = Allowance()
-        for row in session.scalars(stored.execution_options(yield_per=100)):
-            takes[row.take_id][row.seq] = chunk = parse_chunk(row.body)
-            allowance.admit(chunk.gaze)
-            if row.seq == len(checksums[row.take_id]):
-                checksums[row.take_id].append(chunk_checksum(row.body))
+        of_pointer, of_gaze = Allowance(), Allowance()
+        for take_id, seq, body in session.connection().execute(_STORED, {"read": read_id}):
+            takes[take_id][seq] = chunk = parse_chunk(body)
+            of_pointer.admit(chunk.pointer)
+            of_gaze.admit(chunk.gaze)
+            if seq == len(checksums[take_id]):
+                checksums[take_id].append(chunk_checksum(body))
 
     records = _line_up(read_id, takes)
     files = _store(installation, read, _files(records, image_sizes))
@@ -58,6 +65,7 @@ def seal(installation: Installation, lease: Lease) -> None:
             session.add(_take_row(read_id, take_id, number, record, b"".join(checksums[take_id])))
             sealed = StoredChunk.seq.in_(takes[take_id])
             session.execute(delete(StoredChunk).filter_by(read_id=read_id, take_id=take_id).where(sealed))
+        session.execute(delete(TakeTally).filter_by(read_id=read_id))
         for kind in (JobKind.TRANSCRIBE, JobKind.ASSESS):
             enqueue(session, kind, read_id, project_id=read.project_id)
 
@@ -97,13 +105,12 @@ def _line_up(read_id: str, takes: Takes) -> dict[str, TakeRecord]:
         info = next(iter(takes[take_id].values())).header.take
         return info.index, info.time_origin_ms + info.started_ms, take_id
 
+    chunks = {take_id: list(takes[take_id].values()) for take_id in sorted(takes, key=order)}
     records, start_s = {}, 0.0
-    for number, take_id in enumerate(sorted(takes, key=order)):
-        chunks = list(takes[take_id].values())
-        records[take_id] = TakeRecord(chunks, read_id=read_id, number=number, start_s=start_s)
-        start_s = records[take_id].end_s
-    if start_s > MAX_READ_S:
-        raise TooLargeError(f"This read is longer than {MAX_READ_S // 60} minutes. Its chunks are kept.")
+    room_s = MAX_READ_S - sum(map(length_of, chunks.values())) / SAMPLE_RATE
+    for number, (take_id, own) in enumerate(chunks.items()):
+        records[take_id] = TakeRecord(own, read_id=read_id, number=number, start_s=start_s, room_s=room_s)
+        start_s, room_s = records[take_id].end_s, room_s - records[take_id].stalled_s
     return records
 
 

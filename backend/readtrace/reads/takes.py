@@ -1,9 +1,10 @@
 """One take's chunks become its stretch of the record: audio, and tables on the read's clock. No database."""
 
 import json
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from readtrace.reads.chunk import SAMPLE_RATE, Chunk, EmptyPane, Event, View
 from readtrace.reads.gaze import TakeGaze, has_gaze
 from readtrace.reads.gaze_gaps import GazeGap
 from readtrace.reads.gaze_places import Screen
+from readtrace.reads.pointer_input import SOURCES
 from readtrace.reads.tables import GAZE_SCHEMAS, SCHEMAS
 from readtrace.reads.view_rows import ImageSizes, pane_view, view_row
 from readtrace.signals.clock import fit_clock
@@ -23,6 +25,7 @@ from readtrace.signals.places import hold_through_views, place_on_images
 Columns = dict[str, Any]
 
 _SCHEMAS = SCHEMAS | GAZE_SCHEMAS
+_VIEWS_AT_ONCE = 10_000  # as rows, they take several times the memory
 _MIN_GAP_SAMPLES = SAMPLE_RATE // 20  # an encoder's last packet may trail the last anchor by less
 
 
@@ -35,26 +38,37 @@ class Gap:
     cause: str
 
 
+def length_of(chunks: Sequence[Chunk]) -> int:
+    """In samples, without stalls."""
+    return max(max(chunk.audio_end, max(chunk.header.anchors, default=(0,))[0]) for chunk in chunks)
+
+
 class TakeRecord:
-    def __init__(self, chunks: Sequence[Chunk], *, read_id: str, number: int, start_s: float) -> None:
+    def __init__(
+        self, chunks: Sequence[Chunk], *, read_id: str, number: int, start_s: float, room_s: float = np.inf
+    ) -> None:
+        """`room_s` is how much silence its stalls may add."""
         self._chunks, self._read_id, self._number, self.start_s = chunks, read_id, number, start_s
         self.info = chunks[0].header.take
         self.has_gaze = any(map(has_gaze, chunks))
         self._anchors = np.array([a for chunk in chunks for a in chunk.header.anchors]).reshape(-1, 2)
         # A take that was cut off before its first anchor still knows when it began.
         anchors = self._anchors if len(self._anchors) else np.array([[0, self.info.started_ms]])
-        self._length = int(max(anchors[:, 0].max(), *(chunk.audio_end for chunk in chunks)))
+        self._length = length_of(chunks)
         self._clock = fit_clock(
             anchors[:, 0] / SAMPLE_RATE,
             anchors[:, 1] / 1000,
             audio_length_s=self._length / SAMPLE_RATE,
             latency_s=self.info.input_latency_ms / 1000,
+            room_s=room_s,
         )
         self._stalls = [
             (round(stall.audio_s * SAMPLE_RATE), round(stall.length_s * SAMPLE_RATE))
             for stall in self._clock.stalls
         ]
-        self.end_s = start_s + (self._length + sum(length for _, length in self._stalls)) / SAMPLE_RATE
+        self._stalled = [0, *accumulate(length for _, length in self._stalls)]  # samples, before each
+        self.stalled_s = self._stalled[-1] / SAMPLE_RATE
+        self.end_s = start_s + (self._length + self._stalled[-1]) / SAMPLE_RATE
 
     def audio(self) -> tuple[Samples, list[Gap]]:
         samples, received = decode_take(self._chunks, self._length)
@@ -65,7 +79,8 @@ class TakeRecord:
             samples[start:end], received[start:end] = 0, True
             gaps.append(Gap(start / SAMPLE_RATE, end / SAMPLE_RATE, cause))
         for at, length in self._stalls:
-            if not any(start <= at < end for start, end, _ in muted):  # where nothing was lost by it
+            last = bisect_right(muted, at, key=lambda each: each[0]) - 1
+            if last < 0 or muted[last][1] <= at:  # in a muted stretch, nothing was lost by it
                 at = self._after_stalls(at)
                 gaps.append(Gap(at / SAMPLE_RATE, (at + length) / SAMPLE_RATE, "stalled"))
         edges = np.flatnonzero(np.diff(received, prepend=True, append=True)).reshape(-1, 2).tolist()
@@ -94,7 +109,11 @@ class TakeRecord:
         self, image_sizes: ImageSizes, gaps: Sequence[Gap], gaze: TakeGaze | None = None
     ) -> dict[str, pa.Table]:
         views = sorted((v for chunk in self._chunks for v in chunk.header.views), key=lambda v: v.at_ms)
-        table = self._rows("views", [v.at_ms for v in views], [view_row(v, image_sizes) for v in views])
+        pieces = (views[at : at + _VIEWS_AT_ONCE] for at in range(0, len(views) or 1, _VIEWS_AT_ONCE))
+        table = pa.concat_tables(
+            self._rows("views", [v.at_ms for v in piece], [view_row(v, image_sizes) for v in piece])
+            for piece in pieces
+        )
         tables = {
             "pointer": self._pointer(views, table, image_sizes),
             "views": table,
@@ -110,12 +129,13 @@ class TakeRecord:
     def _pointer(
         self, views: Sequence[View | EmptyPane], shown: pa.Table, image_sizes: ImageSizes
     ) -> pa.Table:
-        samples = sorted((s for chunk in self._chunks for s in chunk.header.pointer), key=lambda s: s[0])
-        measured = np.array([sample[:4] for sample in samples]).reshape(-1, 4)
+        measured = np.concatenate([chunk.pointer.samples for chunk in self._chunks])
+        measured = measured[np.argsort(measured[:, 0], kind="stable")]
         at_ms, row, repeated = hold_through_views(measured[:, 0], np.array([v.at_ms for v in views]))
-        _, screen_x, screen_y, buttons = measured[row].T
-        source = np.array([sample[4] for sample in samples], dtype=object)[row]
-        valid = source != "left"
+        screen_x, screen_y, buttons, source = (measured[row, column] for column in range(1, 5))
+        del measured
+        valid = source != SOURCES.index("left")
+        source[repeated & valid] = SOURCES.index("still")
         places = place_on_images(
             at_ms,
             np.where(valid, screen_x, np.nan),
@@ -130,7 +150,7 @@ class TakeRecord:
             "screen_x": screen_x,
             "screen_y": screen_y,
             "buttons": buttons.astype(int),
-            "source": np.where(repeated & valid, "still", source),
+            "source": pa.array(SOURCES).take(source.astype(np.int8)),
             "valid": valid,
         }
         return self._table("pointer", at_ms, columns)
@@ -140,6 +160,9 @@ class TakeRecord:
         for gap in gaps:
             data: Columns = {"end": self.start_s + gap.end_s, "cause": gap.cause}
             events.append(Event.model_construct(at_ms=self._event_ms(gap.start_s), kind="gap", data=data))
+        if count := sum(chunk.pointer.left_out for chunk in self._chunks):
+            data = {"count": count}
+            events.append(Event.model_construct(at_ms=self._event_ms(0), kind="pointer_left_out", data=data))
         events += gaze.events(self._t) if gaze else []
         events.sort(key=lambda event: event.at_ms)
         rows = [
@@ -186,9 +209,11 @@ class TakeRecord:
         ]
 
     def _after_stalls(self, sample: int) -> int:
-        return sample + sum(length for at, length in self._stalls if at < sample)
+        return sample + self._stalled[bisect_left(self._stalls, (sample,))]
 
     def _with_stalls(self, values: NDArray[Any], fill: bool) -> NDArray[Any]:
+        if not self._stalls:
+            return values
         first, *rest = np.split(values, [at for at, _ in self._stalls])
         pieces = [first]
         for (_, length), piece in zip(self._stalls, rest, strict=True):

@@ -3,11 +3,11 @@
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
-from sqlalchemy import func, select, update
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from readtrace.assignments.claims import complete
-from readtrace.core.database import Database, insert_unless_present
+from readtrace.core.database import Database
 from readtrace.core.errors import ConflictError, NotFoundError
 from readtrace.core.tables import ID_PATTERN, now
 from readtrace.jobs.models import JobKind
@@ -16,19 +16,18 @@ from readtrace.projects.members import require_not_withdrawn
 from readtrace.protocols.answers import check_answers, marks_of
 from readtrace.protocols.models import ProtocolVersion
 from readtrace.reads.case_images import check_marks_of_read
-from readtrace.reads.chunk import parse_chunk
+from readtrace.reads.chunk_rows import Held, Upload, add_chunks
 from readtrace.reads.languages import LANGUAGES
-from readtrace.reads.models import Read, ReadState, StoredChunk, Take, chunk_checksum
-
-MAX_CHUNKS_A_TAKE = 20_000
+from readtrace.reads.limits import MAX_CHUNKS, MAX_TAKES
+from readtrace.reads.models import Read, ReadState, StoredChunk
 
 
 class Submission(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    takes: dict[
-        Annotated[str, Field(pattern=ID_PATTERN)], Annotated[int, Field(ge=1, le=MAX_CHUNKS_A_TAKE)]
-    ] = Field(max_length=1000, description="How many chunks this device made for each of its takes.")
+    takes: dict[Annotated[str, Field(pattern=ID_PATTERN)], Annotated[int, Field(ge=1, le=MAX_CHUNKS)]] = (
+        Field(max_length=MAX_TAKES, description="How many chunks this device made for each of its takes.")
+    )
     answers: dict[str, Any] = Field(
         {}, max_length=520, description="By field or typed stage. See docs/record.md."
     )
@@ -45,28 +44,18 @@ class Submission(BaseModel):
 
 
 def store_chunk(db: Database, read_id: str, *, take_id: str, seq: int, body: bytes) -> None:
-    """A chunk from a second device that comes after sealing is still kept, beside the record."""
-    parse_chunk(body)
+    """One chunk in a transaction of its own, which waits for its read's lock."""
+    upload = Upload.checked(read_id, take_id, seq, body)
     with db.write() as session:
-        _hold_read(session, read_id, shared=True)
-        key = {"read_id": read_id, "take_id": take_id, "seq": seq}
-        sealed = session.get(Take, (read_id, take_id))
-        if sealed and sealed.checksum(seq):
-            differs = sealed.checksum(seq) != chunk_checksum(body)
-        elif insert_unless_present(session, StoredChunk, **key, body=body):
-            if seq == 0:
-                session.execute(update(Read).filter_by(id=read_id, seen_at=None).values(seen_at=now()))
-            return
-        else:
-            stored = session.get(StoredChunk, key)
-            differs = stored is not None and stored.body != body
-        if differs:
-            raise ConflictError(f"Chunk {seq} of this take was already received with other content.")
+        read = _hold_read(session, read_id)
+        (refusal,) = add_chunks(session, [upload], {read_id: Held(read.state, read.seen_at is not None)})
+    if refusal:
+        raise refusal
 
 
 def submit(db: Database, read_id: str, submission: Submission) -> None:
     with db.write() as session:
-        read = _hold_read(session, read_id, shared=False)
+        read = _hold_read(session, read_id)
         if read.state != ReadState.OPEN:
             if (read.answers, read.language) != (submission.answers, submission.language):
                 raise ConflictError("This read was already submitted with other answers, and cannot change.")
@@ -82,9 +71,9 @@ def submit(db: Database, read_id: str, submission: Submission) -> None:
             enqueue(session, kind, read_id, project_id=read.project_id)
 
 
-def _hold_read(session: Session, read_id: str, *, shared: bool) -> Read:
+def _hold_read(session: Session, read_id: str) -> Read:
     """Access was checked a moment ago. Under this lock an erasing either has ended, or waits and sees all."""
-    read = session.get(Read, read_id, with_for_update={"key_share": True, "read": shared})
+    read = session.get(Read, read_id, with_for_update={"key_share": True})
     if read is None:
         raise NotFoundError("There is no such read any more.")
     require_not_withdrawn(session, read.project_id, read.reader_id)

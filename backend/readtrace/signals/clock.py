@@ -36,9 +36,17 @@ class TakeClock:
 
 
 def fit_clock(
-    audio_s: ArrayLike, arrival_s: ArrayLike, *, audio_length_s: float, latency_s: float = 0.0
+    audio_s: ArrayLike,
+    arrival_s: ArrayLike,
+    *,
+    audio_length_s: float,
+    latency_s: float = 0.0,
+    room_s: float = np.inf,
 ) -> TakeClock:
-    """Fit one or more anchors, in any order. `latency_s` is the microphone's own delay."""
+    """Fit one or more anchors, in any order. `latency_s` is the microphone's own delay.
+
+    Stalls become silence for as long as they fit into `room_s` together.
+    """
     audio, arrival = np.asarray(audio_s, np.float64), np.asarray(arrival_s, np.float64)
     order = np.lexsort((arrival, audio))
     audio, first = np.unique(audio[order], return_index=True)
@@ -47,6 +55,7 @@ def fit_clock(
 
     lost = np.diff(offset)
     silence = np.where(lost >= MIN_STALL_S, np.minimum(lost, MAX_STALL_S), 0.0)
+    silence[np.cumsum(silence) > room_s] = 0
     stalls = tuple(
         Stall(float(audio[i] + audio[i + 1]) / 2, float(silence[i])) for i in np.flatnonzero(silence)
     )

@@ -14,11 +14,11 @@ class Rate:
         self._cost_s, self._credit_s = 1 / a_second, at_once / a_second
         self._whole_at: OrderedDict[Hashable, float] = OrderedDict()
 
-    def take(self, sender: Hashable) -> bool:
-        now = monotonic()
+    def take(self, sender: Hashable, amount: int = 1) -> bool:
+        now, cost_s = monotonic(), self._cost_s * amount
         whole_at = max(self._whole_at.pop(sender, now), now)
-        allowed = whole_at + self._cost_s - now <= self._credit_s
-        self._whole_at[sender] = whole_at + self._cost_s * allowed
+        allowed = whole_at + cost_s - now <= self._credit_s
+        self._whole_at[sender] = whole_at + cost_s * allowed
         if len(self._whole_at) > MAX_SENDERS:
             self._whole_at.popitem(last=False)  # whoever has been quiet longest
         return allowed

@@ -1,0 +1,80 @@
+"""Many readers' chunks in one transaction, which also checks that each sender may still send."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from sqlalchemy import and_, bindparam, select
+
+from readtrace.accounts.hashing import token_hash
+from readtrace.accounts.logins import valid_login
+from readtrace.accounts.models import ApiToken, Login, User
+from readtrace.accounts.tokens import IN_USE
+from readtrace.core.errors import ReadtraceError, TooManyError
+from readtrace.core.installation import Installation
+from readtrace.projects.members import TAKES_PART
+from readtrace.projects.models import Member
+from readtrace.reads.chunk_rows import Held, Upload, add_chunks
+from readtrace.reads.models import Read
+
+# "undecided": nothing was stored, and the checks for a lone chunk will store it or say why not.
+Outcome = ReadtraceError | Literal["stored", "undecided"]
+
+_HASHES = bindparam("hashes", expanding=True)
+_TOKENS = select(ApiToken.token_hash, User.id).join(User).where(ApiToken.token_hash.in_(_HASHES), IN_USE)
+# A batch waits for no lock, so that it can neither deadlock nor be held up by one reader's submission.
+_READS = (
+    select(Read.id, Read.reader_id, Read.state, Read.seen_at.is_not(None))
+    .join(Member, and_(Member.project_id == Read.project_id, Member.user_id == Read.reader_id, TAKES_PART))
+    .where(Read.id.in_(bindparam("reads")))
+    .with_for_update(of=Read, key_share=True, skip_locked=True)
+)
+
+
+class Arrival(NamedTuple):
+    credential: str
+    is_api_token: bool
+    read_id: str
+    take_id: str
+    seq: int
+    body: bytes
+
+
+class Batches:
+    def __init__(self, installation: Installation, count_bytes: Callable[[str, int], None]) -> None:
+        """`count_bytes` takes a reader's id and a chunk's size, and may raise `TooManyError`."""
+        self.installation, self._count_bytes = installation, count_bytes
+        logins = select(Login.token_hash, User.id).join(User).where(Login.token_hash.in_(_HASHES))
+        self._owners = {False: logins.where(valid_login(installation.settings)), True: _TOKENS}
+
+    def store(self, arrivals: Sequence[Arrival]) -> list[Outcome]:
+        """It has committed when it returns."""
+        outcomes: list[Outcome] = ["undecided"] * len(arrivals)
+        uploads: dict[int, Upload] = {}
+        for at, (_, _, read_id, take_id, seq, body) in enumerate(arrivals):
+            with suppress(ReadtraceError):  # only its reader is told what is wrong with it
+                uploads[at] = Upload.checked(read_id, take_id, seq, body)
+        senders = {at: (arrivals[at].is_api_token, token_hash(arrivals[at].credential)) for at in uploads}
+        if not uploads:
+            return outcomes
+
+        with self.installation.db.write() as session:
+            connection, owners = session.connection(), {}
+            for kind, statement in self._owners.items():
+                if hashes := [hashed for own, hashed in senders.values() if own == kind]:
+                    rows = connection.execute(statement, {"hashes": hashes}).all()
+                    owners |= {(kind, hashed): user_id for hashed, user_id in rows}
+            named = [upload.read_id for at, upload in uploads.items() if senders[at] in owners]
+            reads = {row[0]: row[1:] for row in connection.execute(_READS, {"reads": named}).all()}
+            admitted, held = {}, {}
+            for at, upload in uploads.items():
+                if (read := reads.get(upload.read_id)) and read[0] == owners.get(senders[at]):
+                    try:
+                        self._count_bytes(read[0], len(upload.body))
+                    except TooManyError as error:
+                        outcomes[at] = error
+                    else:
+                        admitted[at], held[upload.read_id] = upload, Held(*read[1:])
+            for at, refusal in zip(admitted, add_chunks(session, [*admitted.values()], held), strict=True):
+                outcomes[at] = refusal or "stored"
+        return outcomes
