@@ -88,7 +88,7 @@ class RedisServer:
 
 
 @contextmanager
-def run_postgres():
+def run_postgres(*, durable=False):
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)
     initdb = Path(require_program(["initdb", *debian], "install PostgreSQL (`apt install postgresql`)"))
     password, port = secrets.token_hex(16), free_port()
@@ -103,7 +103,7 @@ def run_postgres():
         setup = "-D data -U readtrace -A scram-sha-256 --pwfile password -E UTF8 --no-locale --no-sync"
         subprocess.run([initdb, *setup.split()], check=True, stdout=subprocess.DEVNULL, **options)
         # A time zone far from UTC shows up any time that is taken for local.
-        settings = ["unix_socket_directories=", "fsync=off", "timezone=Asia/Kathmandu"]
+        settings = ["unix_socket_directories=", f"fsync={durable}", "timezone=Asia/Kathmandu"]
         command = [initdb.resolve().with_name("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(port)]
         server = PostgresServer(f"postgresql://readtrace:{password}@127.0.0.1:{port}")
         with _running([*command, *(f"--{setting}" for setting in settings)], server, options):
