@@ -101,4 +101,4 @@ def test_a_lead_goes_from_an_empty_project_to_an_invited_readers_first_read(brow
     expect(lead.get_by_role("alert").filter(has_text="<i>First</i> reader")).to_contain_text("-native-")
     assert list((stack.data_dir / "files").glob("re*/*/*")) == []  # neither the read nor the release
     assert lead.problems == reader.problems == []
-    assert "Traceback" not in stack.log()
+    assert "traceback" not in stack.log().lower()

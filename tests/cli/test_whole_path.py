@@ -3,7 +3,9 @@ import zipfile
 
 import pytest
 
-from tests.support.chunks import Take, spoken
+from readtrace.core.installation import open_installation
+from readtrace.jobs.figures import speech_figures
+from tests.support.chunks import RATE, Take, spoken
 from tests.support.dicoms import noise, write_dicom
 from tests.support.people import Person, rows
 from tests.support.voice import phrases
@@ -40,6 +42,11 @@ def test_a_dictated_read_is_exported_as_words_with_their_places(make_stack, tmp_
             assert word["pointer_image_id"] == image_id
             assert (word["pointer_x"], word["pointer_y"]) == pytest.approx(landmark)
 
+    with open_installation(stack.settings()) as installation, installation.db.read() as session:
+        speech = speech_figures(session)
+    assert speech.audio_s == pytest.approx(sum(len(take.samples) for take in takes) / RATE, abs=0.2)
+    assert 0 < speech.latest_factor == pytest.approx(speech.work_s / speech.audio_s)
+
     releases = f"/projects/{project['id']}/releases"
     lead.call("POST", releases)
     stack.wait_for(lambda: lead.get(releases)[0]["state"] != "building", "the release")
@@ -49,4 +56,4 @@ def test_a_dictated_read_is_exported_as_words_with_their_places(make_stack, tmp_
     assert stack.stop_server() == 0
     stack.start("serve", worker=False)
     assert lead.stage(task["read_id"]) == "ready"
-    assert "Traceback" not in stack.log()
+    assert "traceback" not in stack.log().lower()

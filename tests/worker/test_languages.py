@@ -42,7 +42,7 @@ def test_a_pack_installed_while_workers_run_is_picked_up_without_a_speech_model(
         stack.wait_for(lambda: {site.lead.stage(each) for each in reads} == {"ready"}, "the translations")
         assert [row["text"] for row in rows(site.export(), "translations")] == ["No pneumothorax."] * 4
         assert [job.attempt for job in site.all(Job) if job.kind == "translate"] == [1] * 4
-        assert "Traceback" not in stack.log()
+        assert "traceback" not in stack.log().lower()
 
 
 def test_a_declared_language_holds_until_a_rerun_silence_is_no_speech_and_edits_are_timed(make_stack, app):

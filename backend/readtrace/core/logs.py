@@ -54,7 +54,7 @@ def log_crash(error: BaseException | None) -> None:
 def _without_values(_logger: object, _level: str, entry: EventDict) -> EventDict:
     if error := entry.pop("exc_info", None):
         error = sys.exception() if error is True else error
-        entry["exception"] = [{"type": _name(each), "at": _frames(each)} for each in _causes(error)]
+        entry["traceback"] = [{"type": _name(each), "at": _frames(each)} for each in _causes(error)]
     for key, value in entry.items():
         if isinstance(value, BaseException):
             entry[key] = " from ".join(map(_name, _causes(value)))
@@ -83,7 +83,7 @@ def _name(error: BaseException) -> str:
 
 def _frames(error: BaseException) -> list[str]:
     frames = list(traceback.walk_tb(error.__traceback__))[-_MAX_FRAMES:]
-    return [f"{_place(frame.f_code.co_filename, line)} {frame.f_code.co_name}" for frame, line in frames]
+    return [f"{_place(frame.f_code.co_filename, line)} in {frame.f_code.co_name}" for frame, line in frames]
 
 
 def _place(file: str, line: int) -> str:
