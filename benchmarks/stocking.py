@@ -23,7 +23,7 @@ from readtrace.projects.projects import create_project
 from readtrace.protocols.documents import load_protocol
 from readtrace.protocols.versions import current_version
 from readtrace.quality.flag_models import Assessment, Flag
-from readtrace.reads.fixations import fixations_file, fixations_key
+from readtrace.reads.fixations import fixations_files, fixations_key
 from readtrace.reads.models import Read, Take
 from readtrace.reads.tables import AUDIO_FILE, GAZE_FILE, from_parquet
 from readtrace.releases import native_digest
@@ -47,7 +47,7 @@ class _Pattern:
         self.files = {
             name: storage.get(file["key"]) for name, file in read.files.items() if name != AUDIO_FILE
         }
-        self.fixations = fixations_file(storage, read) if GAZE_FILE in read.files else None
+        self.fixations = next(fixations_files(storage, [read])) if GAZE_FILE in read.files else None
 
 
 def stock(installation, patterns, name, reads, *, linked=False):

@@ -2,11 +2,12 @@
 
 import csv
 import io
+import shutil
 from unittest.mock import Mock
 
 import pytest
 
-from readtrace.cases.imports import batches, uploads
+from readtrace.cases.imports import batches, incoming, uploads
 from readtrace.cases.imports.filing import Filer
 from readtrace.cases.imports.job import run_import_job
 from readtrace.cases.imports.models import Import, Input
@@ -158,7 +159,7 @@ def test_an_upload_past_a_limit_is_refused_before_any_of_it_is_sent(site, monkey
     path = begin(site)
     assert status(site, "POST", f"{path}/run", {"dry_run": False, "scan_pixels": False}) == 422
     monkeypatch.setattr(uploads, "MAX_INPUTS", 30)
-    monkeypatch.setattr(uploads, "SPARE_DISK_BYTES", uploads.shutil.disk_usage(site.folder.parent).free // 2)
+    monkeypatch.setattr(incoming, "SPARE_DISK_BYTES", shutil.disk_usage(site.folder.parent).free // 2)
     file = {"size_bytes": 1, "modified_ms": 1, "is_sheet": False}
     for count, change in ((31, {}), (21, {"is_sheet": True}), (1000, {"size_bytes": 1 << 40})):
         files = [file | {"name": str(n) if count < 1000 else "one"} | change for n in range(count)]

@@ -1,8 +1,12 @@
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
 
 from fastapi import Request, Response
 from fastapi.responses import StreamingResponse
 
+from readtrace.core.errors import NotFoundError
 from readtrace.core.storage import Storage
 
 
@@ -10,7 +14,8 @@ def stored_file(
     request: Request, storage: Storage, key: str, *, media_type: str, save_as: str | None = None
 ) -> Response:
     """A file from storage, with byte ranges, so that audio seeks and downloads resume."""
-    size = storage.size(key)
+    with _unless_erased():
+        size = storage.size(key)
     start, stop, status = 0, size, 200
     headers = {"accept-ranges": "bytes", "etag": f'"{key}"'}
     if save_as:
@@ -26,4 +31,17 @@ def stored_file(
             return Response(status_code=416, headers={"content-range": f"bytes */{size}"})
         status, headers["content-range"] = 206, f"bytes {start}-{stop - 1}/{size}"
     headers["content-length"] = str(stop - start)
-    return StreamingResponse(storage.stream(key, start, stop), status, headers, media_type)
+    pieces = storage.stream(key, start, stop)
+    with _unless_erased():
+        begun = next(pieces, b"")  # now, while a failure can still be told
+    if len(begun) == stop - start:
+        return Response(begun, status, headers, media_type)
+    return StreamingResponse(chain([begun], pieces), status, headers, media_type)
+
+
+@contextmanager
+def _unless_erased() -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise NotFoundError("This file is no longer stored. Reload the page.") from None

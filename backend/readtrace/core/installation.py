@@ -34,10 +34,11 @@ class Installation:
 
     def secret(self, name: str, *, keep: bool = True) -> bytes:
         """A random key that is made at first use and then never changes. A dry run keeps no new one."""
+        with self.db.read() as session:
+            if found := session.get(Secret, name):
+                return found.value
         if not keep:
-            with self.db.read() as session:
-                found = session.get(Secret, name)
-                return found.value if found else secrets.token_bytes(32)
+            return secrets.token_bytes(32)
         with self.db.write() as session:
             insert_unless_present(session, Secret, name=name, value=secrets.token_bytes(32))
             return session.get_one(Secret, name).value

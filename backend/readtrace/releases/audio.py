@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import tee
 from pathlib import Path
 
 from sqlalchemy import func
@@ -35,11 +36,12 @@ def write_audio(
     total, wanted = (
         session.scalars(each.with_only_columns(func.count())).one() for each in (recorded, agreed)
     )
-    reads = session.scalars(agreed.with_only_columns(Read).execution_options(yield_per=200))
-    for done, read in enumerate(reads, 1):
+    reads, ahead = tee(session.scalars(agreed.with_only_columns(Read).execution_options(yield_per=200)))
+    contents = storage.get_many(released_audio_key(session, read) for read in ahead)
+    for done, (read, content) in enumerate(zip(reads, contents, strict=True), 1):
         path = folder / audio_path(read.id)
         path.parent.mkdir(exist_ok=True)
-        path.write_bytes(storage.get(released_audio_key(session, read)))
+        path.write_bytes(content)
         progress(done, wanted)
     return Audio(
         wanted, total - wanted, set(session.scalars(agreed.with_only_columns(Read.reader_id).distinct()))

@@ -14,7 +14,7 @@ from sqlalchemy import update
 from sqlalchemy.orm import Session
 
 from readtrace.accounts.audit_models import Action
-from readtrace.core.errors import ConflictError, TooLargeError
+from readtrace.core.errors import ConflictError, TooLargeError, UnavailableError
 from readtrace.core.installation import Installation
 from readtrace.jobs.queue import Lease, LeaseLostError, finishing, require_held
 from readtrace.releases.catalogue import ReleaseContents, ReleaseProgress, audit_release, new_release
@@ -118,8 +118,9 @@ def _explaining_a_full_disk() -> Iterator[None]:
     """Nor is it tried again by itself, since each try would fill the disk that recordings need."""
     try:
         yield
-    except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+    except (OSError, UnavailableError) as error:
+        cause = error if isinstance(error, OSError) else error.__cause__
+        if isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EDQUOT):
             raise TooLargeError(
                 "The server's disk has no room for it. Delete other releases first."
             ) from error

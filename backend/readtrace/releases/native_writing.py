@@ -26,7 +26,7 @@ from readtrace.core.storage import Storage
 from readtrace.projects.models import Member
 from readtrace.protocols.models import ProtocolVersion
 from readtrace.reads import tables as record
-from readtrace.reads.fixations import fixations_file
+from readtrace.reads.fixations import fixations_files
 from readtrace.releases import (
     native_answers,
     native_cases,
@@ -127,8 +127,8 @@ class _Reads:
                 files, self.storage.get_many(file["key"] for file in files), strict=True
             ):
                 self.traces[name].add(content, partial(_require_intact, file))
-        for read in with_gaze:
-            self.traces["fixations"].add(fixations_file(self.storage, read))
+        for content in fixations_files(self.storage, with_gaze):
+            self.traces["fixations"].add(content)
 
 
 def _require_intact(file: Mapping[str, str], content: bytes) -> None:

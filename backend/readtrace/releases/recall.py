@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from readtrace.core.errors import ConflictError
 from readtrace.core.installation import Installation
-from readtrace.core.storage import erase_folder
+from readtrace.core.scratch import scratch_folder
 from readtrace.core.tables import now
 from readtrace.projects.models import Member
 from readtrace.projects.projects import lock_project
@@ -48,15 +48,12 @@ def recall_releases(session: Session, project_id: str, user_id: str) -> None:
 
 @contextmanager
 def workshop(installation: Installation, project_id: str) -> Iterator[Path]:
-    """Sole use of a project's stored releases, with a folder to build in that is erased before and after.
+    """Sole use of a project's stored releases, with a folder to build in that is erased afterwards.
 
-    It lies beside the data, since the system's temporary folder may be small or held in memory.
     Every zip that is not on offer goes with it: nothing says whom that of an unfinished build holds.
     """
-    folder = installation.settings.data_dir / "building" / project_id
 
     def tidy() -> None:
-        erase_folder(folder)
         with installation.db.read() as session:
             unserved = or_(Release.recalled_at.is_not(None), Release.key.is_(None))
             zips = select(Release.id).filter_by(project_id=project_id, folder=None)
@@ -67,7 +64,8 @@ def workshop(installation: Installation, project_id: str) -> Iterator[Path]:
     with installation.db.exclusively(f"releases-{project_id}"):
         tidy()  # after a worker that was killed
         try:
-            yield folder
+            with scratch_folder(installation.settings) as folder:
+                yield folder
         finally:
             tidy()
 

@@ -1,6 +1,8 @@
 """An import as a job. Its progress commits with each batch, so the next attempt counts on from there."""
 
+import time
 from collections.abc import Sequence
+from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
 
@@ -9,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from readtrace.cases.imports import uploads
 from readtrace.cases.imports.filing import File
+from readtrace.cases.imports.incoming import incoming_of
 from readtrace.cases.imports.models import Ending, Import, Input, InputKind, ReportLine
 from readtrace.cases.imports.pipeline import Importer, Plan, open_import
 from readtrace.cases.imports.pool import Decoders
@@ -16,7 +19,6 @@ from readtrace.cases.imports.report import Tally
 from readtrace.cases.imports.sources import Names, Root
 from readtrace.core.errors import UnavailableError
 from readtrace.core.installation import Installation
-from readtrace.core.storage import erase_folder
 from readtrace.core.tables import now
 from readtrace.jobs.models import JobKind
 from readtrace.jobs.queue import Lease, close, require_held
@@ -24,19 +26,21 @@ from readtrace.sheets.facts import Sheet
 from readtrace.sheets.mapping import SheetMapping
 
 _LINES_A_TRANSACTION = 5000
+_ASK_EVERY_S = 1
 
 
 def run_import_job(here: Installation, lease: Lease, decoders: Decoders | None = None) -> None:
     try:
-        _Attempt(here, lease).run(decoders)
+        with ExitStack() as stack:
+            _Attempt(here, lease, stack).run(decoders)
     except OSError as error:
         raise UnavailableError(f"The server cannot read or write a file: {error.strerror}.") from None
 
 
 class _Attempt:
-    def __init__(self, here: Installation, lease: Lease) -> None:
+    def __init__(self, here: Installation, lease: Lease, stack: ExitStack) -> None:
         self._here, self._lease = here, lease
-        self._folder = uploads.folder_of(here.settings, lease.subject_id)
+        self._incoming, self._asked_at = incoming_of(here, lease.subject_id), time.monotonic()
         with here.db.write() as session:
             found = self._locked(session)
             own = select(Input.id).where(Input.import_id == found.id)
@@ -48,6 +52,7 @@ class _Attempt:
         # Below zero if files were imported from an unfinished folder or zip: they will be met again.
         self._tally.skipped = found.settled - found.imported - refused
         self._input_ids: list[str] = []
+        self._folder = stack.enter_context(self._incoming.as_files(self._wanted(), self._require_held))
         self._plan = self._make_plan(found)
         self._files_left: list[int] = []
         self._files_by_root: Sequence[int] = []
@@ -56,8 +61,7 @@ class _Attempt:
         with open_import(self._here, self._plan, self._tally, decoders) as importer:
             self._files_by_root, self._files_left = importer.files_by_root, list(importer.files_by_root)
             for files in importer.run(self._record):
-                for root in self._settled(files):
-                    (self._folder / self._input_ids[root]).unlink(missing_ok=True)
+                self._incoming.erase([self._input_ids[root] for root in self._settled(files)])
             self._record_unmatched(importer)
         with self._here.db.write() as session:
             found = self._locked(session)
@@ -67,7 +71,23 @@ class _Attempt:
             else:
                 uploads.end(session, found, Ending.DONE)
         if not self._plan.dry_run:
-            erase_folder(self._folder)
+            self._incoming.erase_all()
+
+    def _wanted(self) -> dict[str, int]:
+        """The sizes of the whole uploads."""
+        own = select(Input.id, Input.size_bytes, Input.whole).filter_by(import_id=self._lease.subject_id)
+        with self._here.db.read() as session:
+            inputs = session.execute(own.where(Input.kind != InputKind.SERVER_PATH)).all()
+        # Others were left by an attempt that died between a commit and its erasing.
+        self._incoming.erase_all_but({each.id for each in inputs})
+        return {each.id: each.size_bytes for each in inputs if each.whole}
+
+    def _require_held(self) -> None:
+        """So that cancelling also stops the fetching of uploads."""
+        if time.monotonic() - self._asked_at > _ASK_EVERY_S:
+            with self._here.db.write() as session:
+                self._locked(session)
+            self._asked_at = time.monotonic()
 
     def _make_plan(self, found: Import) -> Plan:
         roots, sheets = [], []
@@ -83,13 +103,10 @@ class _Attempt:
                 if each.kind == InputKind.SERVER_PATH:
                     roots.append(Root.at(Path(each.name)))
                 else:
-                    problem = None if each.whole else "its upload did not finish; drop it again"
+                    problem = (
+                        None if each.whole and path.exists() else "its upload did not finish; drop it again"
+                    )
                     roots.append(Root(path, Names(each.name, each.name, each.name), problem))
-        # Left by an attempt that died between a commit and its erasing.
-        wanted = {*self._input_ids, *(sheet.path.name for sheet in sheets)}
-        for path in self._folder.glob("*"):
-            if path.name not in wanted:
-                path.unlink(missing_ok=True)
         return Plan(found.project_id, roots, sheets, found.dry_run, found.scan_pixels)
 
     def _record(self, session: Session, files: Sequence[File]) -> None:

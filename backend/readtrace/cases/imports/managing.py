@@ -12,6 +12,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from readtrace.cases.imports import uploads
+from readtrace.cases.imports.incoming import incoming_of
 from readtrace.cases.imports.models import Ending, Import, Input, InputKind, ReportLine
 from readtrace.cases.imports.report import Refusal, Tally
 from readtrace.cases.imports.sources import printable, require_paths
@@ -19,7 +20,6 @@ from readtrace.core.csv_cells import safe_cell
 from readtrace.core.database import Database, insert_unless_present
 from readtrace.core.errors import ConflictError, InvalidError
 from readtrace.core.installation import Installation
-from readtrace.core.storage import erase_folder
 from readtrace.core.tables import now
 from readtrace.imaging.ocr import require_ocr
 from readtrace.jobs.models import JobKind
@@ -121,15 +121,15 @@ def preview(here: Installation, project_id: str, import_id: str, input_id: str) 
     with here.db.read() as session:
         sheet = _whole_sheet(session, project_id, import_id, input_id)
     mapping = SheetMapping.model_validate(sheet.mapping) if sheet.mapping else None
-    return preview_sheet(uploads.folder_of(here.settings, import_id) / input_id, sheet.name, mapping)
+    return _preview(here, sheet, mapping)
 
 
 def map_sheet(
     here: Installation, project_id: str, import_id: str, input_id: str, mapping: SheetMapping
 ) -> SheetPreview:
     with here.db.read() as session:
-        name = _whole_sheet(session, project_id, import_id, input_id).name
-    shown = preview_sheet(uploads.folder_of(here.settings, import_id) / input_id, name, mapping)
+        sheet = _whole_sheet(session, project_id, import_id, input_id)
+    shown = _preview(here, sheet, mapping)
     with here.db.write() as session:
         uploads.change_import(session, project_id, import_id)
         _whole_sheet(session, project_id, import_id, input_id).mapping = mapping.model_dump(mode="json")
@@ -155,7 +155,7 @@ def cancel_import(here: Installation, project_id: str, import_id: str) -> None:
         found = uploads.find_import(session, project_id, import_id, lock=True)
         if not found.ending:
             uploads.end(session, found, Ending.CANCELLED)
-    erase_folder(uploads.folder_of(here.settings, import_id))
+    incoming_of(here, import_id).erase_all()
 
 
 def report_as_csv(db: Database, import_id: str) -> Iterator[str]:
@@ -189,6 +189,11 @@ def _summary(session: Session, found: Import) -> ImportSummary:
         scan_pixels=found.scan_pixels,
         tally=tally,
     )
+
+
+def _preview(here: Installation, sheet: Input, mapping: SheetMapping | None) -> SheetPreview:
+    with incoming_of(here, sheet.import_id).as_files({sheet.id: sheet.size_bytes}) as folder:
+        return preview_sheet(folder / sheet.id, sheet.name, mapping)
 
 
 def _whole_sheet(session: Session, project_id: str, import_id: str, input_id: str) -> Input:

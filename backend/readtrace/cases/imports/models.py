@@ -63,6 +63,7 @@ class Input(Base):
     name: Mapped[str]  # for leads alone
     fingerprint: Mapped[str] = mapped_column(String(64))  # by which a file that is dropped again is known
     size_bytes: Mapped[int] = mapped_column(BigInteger)
+    received_bytes: Mapped[int] = mapped_column(BigInteger, default=0)
     whole: Mapped[bool]
     mapping: Mapped[dict[str, Any] | None]
 

@@ -78,7 +78,8 @@ class Importer:
         self._filer = Filer(Grouping(plan.project_id, key, case_is_study), tally, dry_run=plan.dry_run)
         self._attacher = Attacher(self._filer)
         self._described: set[str] = set()
-        own = (here.settings.data_dir, here.settings.data_dir / "files", *(sheet.path for sheet in plan.sheets))
+        data_dir = here.settings.data_dir
+        own = (data_dir, *data_dir.glob("files"), *(sheet.path for sheet in plan.sheets))
         self._leave_out = set(map(identity_of, own))
         self.files_by_root = [0] * len(plan.roots)
 

@@ -1,24 +1,20 @@
-"""Originals that wait on the server. They identify, so they lie apart from storage, and not for long."""
+"""Originals that are sent to the server. They identify, so they do not stay for long."""
 
 import hashlib
-import os
-import shutil
 from collections.abc import Sequence
 from datetime import timedelta
-from pathlib import Path
 from typing import Annotated
 
 from pydantic import BaseModel, Field
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
+from readtrace.cases.imports.incoming import imports_with_uploads, incoming_of
 from readtrace.cases.imports.models import Ending, Import, Input, InputKind
 from readtrace.cases.imports.sources import MAX_NAME_LENGTH, printable
 from readtrace.core.database import insert_missing
 from readtrace.core.errors import ConflictError, InvalidError, NotFoundError, TooLargeError
 from readtrace.core.installation import Installation
-from readtrace.core.settings import Settings
-from readtrace.core.storage import erase_folder, sync_folder
 from readtrace.core.tables import new_id, now
 from readtrace.jobs import queue
 from readtrace.jobs.models import JobKind, JobState
@@ -27,8 +23,6 @@ from readtrace.sheets.limits import MAX_SHEETS
 KEEP_FOR = timedelta(hours=24)  # after the last thing that happened to the import
 MAX_INPUTS = 250_000
 MAX_UPLOAD_BYTES = 1 << 40
-# Uploads never take the last of the disk: recordings need it, and those cannot be made again.
-SPARE_DISK_BYTES = 1 << 30
 
 
 class Offer(BaseModel):
@@ -44,10 +38,6 @@ class Upload(BaseModel):
     whole: bool
 
 
-def folder_of(settings: Settings, import_id: str) -> Path:
-    return settings.data_dir / "incoming" / import_id
-
-
 def find_import(session: Session, project_id: str, import_id: str, *, lock: bool = False) -> Import:
     found = session.get(Import, import_id, with_for_update={"key_share": True} if lock else None)
     if found is None or found.project_id != project_id:
@@ -59,7 +49,7 @@ def change_import(session: Session, project_id: str, import_id: str) -> Import:
     """Lock an import whose inputs are about to change, which voids its dry run."""
     found = find_import(session, project_id, import_id, lock=True)
     if found.ending:
-        raise ConflictError("This import has ended. Begin a new one.")
+        raise _ended()
     if any(job.state != JobState.FAILED for job in queue.open_jobs(session, [import_id])):
         raise ConflictError("This import is running. Wait for it, or cancel it.")
     queue.close(session, JobKind.IMPORT, import_id)
@@ -69,7 +59,7 @@ def change_import(session: Session, project_id: str, import_id: str) -> Import:
 
 def offer(here: Installation, project_id: str, import_id: str, offers: Sequence[Offer]) -> list[Upload]:
     """Say how much of each file is here. Offering one again changes nothing, so an upload can go on."""
-    folder = folder_of(here.settings, import_id)
+    incoming = incoming_of(here, import_id)
     rows = [
         {
             "id": new_id(),
@@ -78,6 +68,7 @@ def offer(here: Installation, project_id: str, import_id: str, offers: Sequence[
             "name": printable(each.name),
             "fingerprint": fingerprint(each.name, each.size_bytes, each.modified_ms),
             "size_bytes": each.size_bytes,
+            "received_bytes": 0,
             "whole": False,
         }
         for each in offers
@@ -90,11 +81,10 @@ def offer(here: Installation, project_id: str, import_id: str, offers: Sequence[
         known = select(Input).where(Input.import_id == import_id, Input.fingerprint.in_(prints))
         inputs = {each.fingerprint: each for each in session.scalars(known)}
         uploads = [
-            Upload(id=each.id, received_bytes=_size(folder / each.id), whole=each.whole)
+            Upload(id=each.id, received_bytes=incoming.received(each), whole=each.whole)
             for each in (inputs[str(key)] for key in prints)
         ]
-        _require_room(here, sum(o.size_bytes for o in offers) - sum(u.received_bytes for u in uploads))
-        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        incoming.make_room(sum(o.size_bytes for o in offers) - sum(u.received_bytes for u in uploads))
     return uploads
 
 
@@ -108,25 +98,20 @@ def store_piece(
         raise InvalidError("This piece lies past the end of its file. Drop the file again.")
     if found.whole:
         return Upload(id=input_id, received_bytes=found.size_bytes, whole=True)
-    _require_room(here, len(piece))
-    path = folder_of(here.settings, import_id) / input_id
+    incoming = incoming_of(here, import_id)
     try:
-        path.touch(mode=0o600)
-        with path.open("rb+") as file:
-            if offset <= file.seek(0, os.SEEK_END):
-                file.seek(offset)
-                file.write(piece)
-            received = file.seek(0, os.SEEK_END)
-            os.fsync(file.fileno())
-        if received == found.size_bytes:
-            sync_folder(path.parent)
+        received = incoming.add(found, offset, piece)
     except FileNotFoundError:
-        raise ConflictError("This import has ended. Begin a new one.") from None
+        raise _ended() from None
     with here.db.write() as session:
         going_on = update(Import).where(Import.id == import_id, Import.ending.is_(None))
         session.execute(going_on.values(erase_at=now() + KEEP_FOR))
-        if received == found.size_bytes:
-            session.execute(update(Input).where(Input.id == input_id).values(whole=True))
+        if kept := session.get(Input, input_id):  # the import's row is locked, so pieces count in turn
+            kept.received_bytes = max(kept.received_bytes, received)
+            kept.whole |= received == kept.size_bytes
+    if kept is None:  # it was removed, or its import ended, while this piece was on its way
+        incoming.erase([input_id])
+        raise NotFoundError("This import has no such file, or has ended.")
     return Upload(id=input_id, received_bytes=received, whole=received == found.size_bytes)
 
 
@@ -142,11 +127,11 @@ def remove_input(here: Installation, project_id: str, import_id: str, input_id: 
     with here.db.write() as session:
         change_import(session, project_id, import_id)
         session.delete(find_input(session, project_id, import_id, input_id))
-    (folder_of(here.settings, import_id) / input_id).unlink(missing_ok=True)
+    incoming_of(here, import_id).erase([input_id])
 
 
 def end(session: Session, found: Import, ending: Ending) -> None:
-    """The caller erases its folder after the commit. If it dies first, `erase_stale` does."""
+    """The caller erases its uploads after the commit. If it dies first, `erase_stale` does."""
     found.ending, found.erase_at = ending, None
     session.execute(delete(Input).where(Input.import_id == found.id))
     queue.close(session, JobKind.IMPORT, found.id)
@@ -155,7 +140,7 @@ def end(session: Session, found: Import, ending: Ending) -> None:
 def erase_stale(here: Installation) -> None:
     """End the imports that nobody has gone on with, and erase the originals of all that have ended."""
     overdue = select(Import).where(Import.erase_at < now())
-    folders = list((here.settings.data_dir / "incoming").glob("*"))
+    with_uploads = imports_with_uploads(here)
     with here.db.read() as session:
         any_overdue = session.scalar(overdue.limit(1)) is not None
     if any_overdue:
@@ -164,9 +149,9 @@ def erase_stale(here: Installation) -> None:
                 end(session, found, Ending.EXPIRED)
     with here.db.read() as session:
         alive = set(session.scalars(select(Import.id).where(Import.erase_at.is_not(None))))
-    for folder in folders:
-        if folder.name not in alive:
-            erase_folder(folder)
+    for import_id in with_uploads:
+        if import_id not in alive:
+            incoming_of(here, import_id).erase_all()
 
 
 def fingerprint(*parts: object) -> str:
@@ -182,13 +167,5 @@ def _check_counts(session: Session, import_id: str) -> None:
         raise TooLargeError(f"An import takes {MAX_SHEETS} sheets. Leave some out.")
 
 
-def _require_room(here: Installation, size_bytes: int) -> None:
-    if size_bytes > shutil.disk_usage(here.settings.data_dir).free - SPARE_DISK_BYTES:
-        raise TooLargeError("The server's disk has no room for this. Import it in parts, or ask for more.")
-
-
-def _size(path: Path) -> int:
-    try:
-        return path.stat().st_size
-    except FileNotFoundError:
-        return 0
+def _ended() -> ConflictError:
+    return ConflictError("This import has ended. Begin a new one.")
