@@ -15,6 +15,7 @@ from readtrace.cli import (
     protocols,
     serve,
     transcribe,
+    upkeep,
     users,
     worker,
 )
@@ -41,6 +42,7 @@ app.command()(agreement.agreement)
 app.command()(bridge.bridge)
 app.command()(data.reprocess)
 app.command()(export.export)
+app.command()(upkeep.check)
 app.add_typer(data.project, name="project")
 app.add_typer(protocols.protocol, name="protocol")
 app.add_typer(models.models, name="models")
