@@ -84,7 +84,7 @@ def new_page(browser, *, ratio=1, microphone=True, script=None, **options):
 
 
 def allow(page, url):
-    """Lets this page's profile reach one more loopback server: an identity provider, or a tracker's bridge."""
+    """Lets the page's profile reach another loopback server: an identity provider, or a tracker's bridge."""
     assert urlsplit(url).hostname in ("127.0.0.1", "localhost")
     page.context.border.allow(url)
 

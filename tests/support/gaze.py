@@ -54,7 +54,6 @@ def choose_webcam(page):
 
 
 def choose_tracker(page, code, port=None):
-    web.allow(page, f"ws://127.0.0.1:{port}")
     open_set_up(page)
     web.button(page, "Eye tracker").click()
     page.get_by_label("Pairing code").fill(code)
@@ -81,6 +80,7 @@ def leave_result(page):
 
 def turn_on_tracker(page, code, port, look, **desk):
     """From the cover to the cover. `web.start` then starts this case with no check."""
+    web.allow(page, f"ws://127.0.0.1:{port}")
     choose_tracker(page, code, port)
     heading = calibrate(page, look, **desk)
     assert heading == "Gaze is calibrated", dialog(page).inner_text()

@@ -6,6 +6,19 @@ export type Schemas = components["schemas"];
 
 export const api = createClient<paths>({ fetch: fetchPatiently });
 
+/** All tabs share one cookie. The server refuses a request that names another user than the cookie's. */
+export const asUser = (userId: string) => ({ "readtrace-user": userId });
+
+/** From now on this page acts for this user or not at all. It can still ask who is signed in. */
+export function actOnlyAs(userId: string): void {
+  api.use({
+    onRequest({ request, schemaPath }) {
+      if (schemaPath === "/api/ui/me") return;
+      for (const [name, value] of Object.entries(asUser(userId))) request.headers.set(name, value);
+    },
+  });
+}
+
 export class ApiError extends Error {
   constructor(
     message: string,

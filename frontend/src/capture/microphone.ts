@@ -18,8 +18,9 @@ export function microphoneProblem(error: unknown): MicrophoneProblem {
 /** An open microphone. It stays open from case to case; nothing is kept unless a take is listening. */
 export class Microphone implements Source {
   onBlock: ((samples: Float32Array, capturedMs: number) => void) | null = null;
+  private readonly loss = new AbortController();
   /** Aborted when the device is unplugged or taken away. */
-  readonly lost: AbortSignal;
+  readonly lost = this.loss.signal;
   level = 0;
   private lastBlockMs = 0;
   private voiceS = 0;
@@ -49,9 +50,7 @@ export class Microphone implements Source {
     private readonly source: MediaStreamAudioSourceNode,
     private readonly tap: AudioWorkletNode,
   ) {
-    const loss = new AbortController();
-    this.lost = loss.signal;
-    this.track?.addEventListener("ended", () => loss.abort());
+    this.track?.addEventListener("ended", () => this.abandon());
     tap.port.onmessage = ({ data }: MessageEvent<{ samples: Float32Array; wallMs: number } | null>) => {
       if (!data) return this.echoes.shift()?.();
       this.lastBlockMs = capturedAt(Date.now() - data.wallMs, performance.now(), this.lastBlockMs);
@@ -63,6 +62,10 @@ export class Microphone implements Source {
 
   get sampleRate(): number {
     return this.context.sampleRate;
+  }
+
+  get running(): boolean {
+    return this.context.state === "running";
   }
 
   get deviceId(): string | null {
@@ -91,6 +94,10 @@ export class Microphone implements Source {
   /** Some browsers let audio run only after a click or a key. */
   wake(): void {
     if (this.context.state !== "closed") void this.context.resume();
+  }
+
+  abandon(): void {
+    this.loss.abort();
   }
 
   /** Resolves once every block captured so far has been delivered, or the audio thread proves to be gone. */

@@ -1,9 +1,15 @@
-/** What is on this device and not yet received. Later versions must go on reading these stores. */
+/**
+ * What is on this device and not yet received. It may wait through any number of releases, so a new field
+ * must be optional, and any other change needs the next `FORMAT` and a step in `upgrade` that converts
+ * what is there. tests/browser/unsent keeps a sample of each format.
+ */
 
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import type { Answers } from "../form/values";
 import type { TakeInfo } from "./chunk";
 import type { Piece } from "./take";
+
+const FORMAT = 1;
 
 export interface Draft {
   readId: string;
@@ -13,6 +19,8 @@ export interface Draft {
   /** How many chunks each take has. */
   takes: Record<string, number>;
   lastTake: { id: string; info: TakeInfo } | null;
+  /** While the last take runs: when it was last saved, on its own clock. */
+  runningAtMs?: number | null;
   recordedS: number;
   stage: string;
   /** The key of the spoken field that is being answered. */
@@ -41,7 +49,7 @@ interface Stores extends DBSchema {
 let opened: Promise<IDBPDatabase<Stores>> | null = null;
 
 function database(): Promise<IDBPDatabase<Stores>> {
-  opened ??= openDB<Stores>("readtrace", 1, {
+  opened ??= openDB<Stores>("readtrace", FORMAT, {
     upgrade(db) {
       db.createObjectStore("drafts", { keyPath: "readId" }).createIndex("userId", "userId");
       db.createObjectStore("chunks", { keyPath: ["readId", "takeId", "seq"] });
@@ -49,11 +57,15 @@ function database(): Promise<IDBPDatabase<Stores>> {
     terminated() {
       opened = null;
     },
+  }).catch((error) => {
+    opened = null;
+    throw error;
   });
   return opened;
 }
 
-const ofRead = (readId: string) => IDBKeyRange.bound([readId], [readId, []]);
+const ofRead = (readId: string, after?: SavedChunk) =>
+  IDBKeyRange.bound(after ? [readId, after.takeId, after.seq] : [readId], [readId, []], true);
 
 /** In one transaction, so that a draft never counts a chunk that was not saved. */
 export async function save(draft: Draft, chunks: SavedChunk[]): Promise<void> {
@@ -81,8 +93,12 @@ export async function findDraft(readId: string): Promise<Draft | undefined> {
   return (await database()).get("drafts", readId);
 }
 
-export async function chunksOf(readId: string, limit?: number): Promise<SavedChunk[]> {
-  return (await database()).getAll("chunks", ofRead(readId), limit);
+export async function chunksOf(readId: string, limit?: number, after?: SavedChunk): Promise<SavedChunk[]> {
+  return (await database()).getAll("chunks", ofRead(readId, after), limit);
+}
+
+export async function countChunks(readId: string): Promise<number> {
+  return (await database()).count("chunks", ofRead(readId));
 }
 
 export async function forgetChunk({ readId, takeId, seq }: SavedChunk): Promise<void> {
@@ -90,7 +106,10 @@ export async function forgetChunk({ readId, takeId, seq }: SavedChunk): Promise<
 }
 
 export async function forgetRead(readId: string): Promise<void> {
-  const db = await database();
-  await db.delete("chunks", ofRead(readId));
-  await db.delete("drafts", readId);
+  const transaction = (await database()).transaction(["drafts", "chunks"], "readwrite");
+  await Promise.all([
+    transaction.done,
+    transaction.objectStore("chunks").delete(ofRead(readId)),
+    transaction.objectStore("drafts").delete(readId),
+  ]);
 }

@@ -15,22 +15,28 @@ import { lock } from "./lock";
 import { chunksOf, type Draft, findDraft, forgetRead, type SavedChunk, save } from "./outbox";
 import { watchPointer } from "./pointer";
 import type { Source } from "./source";
+import { hasRoom } from "./space";
 import { Store } from "./store";
 import { type Piece, Take } from "./take";
+import { Vigil } from "./vigil";
 
 const SAVE_MS = 250;
-const ASLEEP_MS = 20_000;
+const ROOM_AGAIN_MS = 3000;
 const MAX_RECORDING_S = 100 * 60; // the server takes two hours, which leaves room for gaps
 // A page that was frozen gets its gaze all at once, and a chunk that the server refuses would cost the read.
 const MAX_CHUNK_GAZE = 10_000;
 const MAX_CHUNK_CALIBRATIONS = 32;
 
 export type Interruption = "microphone_lost" | "device_full" | "interrupted" | "too_long";
+/** Of an `interrupted` event. */
+type Cause = "asleep" | "audio_suspended" | "encoder_failed" | "page_closed";
 
 export interface RecorderState {
   phase: "idle" | "starting" | "recording" | "stopping";
   /** Why it paused by itself. */
   interruption: Interruption | null;
+  /** The device has no room for a take. It is tried again until it has. */
+  full: boolean;
   draft: Draft;
 }
 
@@ -44,6 +50,13 @@ export interface Plan {
   muteIn(stage: string): MuteCause | null;
 }
 
+interface Keeping {
+  save: typeof save;
+  hasRoom(): Promise<boolean>;
+  onSaved?(): void;
+  unlock?(): void;
+}
+
 /** Records one read into the outbox. It never talks to the server. */
 export class Recorder {
   readonly state: Store<RecorderState>;
@@ -55,6 +68,7 @@ export class Recorder {
   private saving: Promise<unknown> = Promise.resolve();
   private stopping: Promise<void> = Promise.resolve();
   private savedAtMs = 0;
+  private roomTimer: ReturnType<typeof setTimeout> | undefined;
   private discarded = false;
   private submitting = false;
 
@@ -68,21 +82,21 @@ export class Recorder {
     const unlock = await lock(`read:${read.readId}`);
     if (!unlock) return null;
     const earlier = await findDraft(read.readId);
-    if (earlier) {
-      const leftOpen = (await chunksOf(read.readId)).filter((chunk) => !chunk.closed);
-      await save(
-        earlier,
-        leftOpen.map((chunk) => ({ ...chunk, closed: true })),
-      );
-    }
     const draft = earlier ?? blankDraft(read, plan);
-    return new Recorder(draft, plan, takesReceived, await bestCodec(), { save, onSaved, unlock });
+    const keeping = { save, hasRoom, onSaved, unlock };
+    const recorder = new Recorder(draft, plan, takesReceived, await bestCodec(), keeping);
+    if (earlier) await recorder.recover();
+    await recorder.checkRoom();
+    return recorder;
   }
 
   /** For a practice read: its chunks go to `keep`, and never into the outbox. They need no decoder. */
   static inMemory(plan: Plan, keep: (chunk: SavedChunk) => void): Recorder {
     const draft = blankDraft({ readId: "", userId: "", projectId: "", caseNumber: 0 }, plan);
-    return new Recorder(draft, plan, 0, "pcm16", { save: async (_, chunks) => chunks.forEach(keep) });
+    return new Recorder(draft, plan, 0, "pcm16", {
+      save: async (_, chunks) => chunks.forEach(keep),
+      hasRoom: async () => true,
+    });
   }
 
   private constructor(
@@ -90,9 +104,9 @@ export class Recorder {
     readonly plan: Plan,
     private readonly takesReceived: number,
     private readonly codec: TakeInfo["codec"],
-    private readonly keeping: { save: typeof save; onSaved?(): void; unlock?(): void },
+    private readonly keeping: Keeping,
   ) {
-    this.state = new Store<RecorderState>({ phase: "idle", interruption: null, draft });
+    this.state = new Store<RecorderState>({ phase: "idle", interruption: null, full: false, draft });
     const { signal } = this.closing;
     const onPointer = (sample: PointerSample) => {
       this.lastPointer = sample;
@@ -114,7 +128,7 @@ export class Recorder {
 
   /** Begin a take. The phase turns to "recording", and the image may be shown, once audio is flowing. */
   start(source: Source, language: string | null): void {
-    if (this.live || this.draft.submitted || this.discarded) return;
+    if (this.live || this.draft.submitted || this.discarded || this.state.get().full) return;
     const startedMs = performance.now();
     const info: TakeInfo = {
       index: Math.max(this.takesReceived, (this.draft.lastTake?.info.index ?? -1) + 1),
@@ -125,7 +139,7 @@ export class Recorder {
     };
     const take: Take = new Take(info, source.sampleRate, {
       piece: (piece) => this.keep(take.id, piece),
-      failed: () => void this.pause("interrupted"),
+      failed: () => void this.pause("interrupted", "encoder_failed"),
     });
     take.mute(this.plan.muteIn(this.draft.stage), -Infinity);
     const stop = new AbortController();
@@ -137,26 +151,33 @@ export class Recorder {
     this.state.update({ phase: "starting", interruption: null });
     this.change({ language, lastTake: { id: take.id, info } });
 
-    let lastBlockAt = Date.now();
+    const vigil = new Vigil(startedMs, info.time_origin_ms);
     source.onBlock = (samples, capturedMs) => {
-      take.addBlock(samples, capturedMs);
+      if (vigil.admits(capturedMs)) take.addBlock(samples, capturedMs);
+      if (vigil.slept) return void this.pause("interrupted", "asleep");
       if (this.state.get().phase === "starting") this.uncover(take);
-      if (Date.now() - lastBlockAt > ASLEEP_MS) void this.pause("interrupted");
-      lastBlockAt = Date.now();
       // Timers are slowed in a hidden tab and blocks stop when audio stalls, so both prompt a save.
       this.saveIfDue();
     };
-    const timer = setInterval(() => this.saveIfDue(), SAVE_MS);
+    const timer = setInterval(() => {
+      vigil.tick();
+      if (vigil.slept) void this.pause("interrupted", "asleep");
+      else if (this.state.get().phase === "recording" && !source.running) {
+        void this.pause("interrupted", "audio_suspended");
+      } else if (vigil.unheard) source.abandon?.();
+      this.saveIfDue();
+    }, SAVE_MS);
     stop.signal.addEventListener("abort", () => clearInterval(timer));
     source.lost.addEventListener("abort", () => void this.pause("microphone_lost"), {
       signal: stop.signal,
     });
     source.wake();
+    if (source.lost.aborted) void this.pause("microphone_lost");
   }
 
-  pause(interruption: Interruption | null = null): Promise<void> {
+  pause(interruption: Interruption | null = null, cause?: Cause): Promise<void> {
     if (interruption) this.state.update({ interruption });
-    return this.endTake(interruption ?? "pause");
+    return this.endTake(interruption ?? "pause", cause ? { cause } : {});
   }
 
   /** Null when the pane no longer shows anything. */
@@ -218,6 +239,7 @@ export class Recorder {
     await this.pause();
     await this.saving;
     this.closing.abort();
+    clearTimeout(this.roomTimer);
     this.keeping.unlock?.();
   }
 
@@ -238,6 +260,35 @@ export class Recorder {
     this.state.update({ draft: { ...this.draft, ...change } });
   }
 
+  /** Closes the chunk that a crash or a reload left open, and marks where the take broke off. */
+  private async recover(): Promise<void> {
+    const { readId, runningAtMs } = this.draft;
+    for (const chunk of await chunksOf(readId)) {
+      if (!chunk.closed) this.unsaved.set(`${chunk.takeId}/${chunk.seq}`, { ...chunk, closed: true });
+    }
+    if (runningAtMs) {
+      this.change({ runningAtMs: null });
+      this.state.update({ interruption: "interrupted" });
+      this.eventBetweenTakes("interrupted", { cause: "page_closed" satisfies Cause }, runningAtMs);
+    }
+    await this.persist();
+  }
+
+  private async checkRoom(): Promise<void> {
+    const hadNone = this.state.get().full;
+    const room = await this.keeping.hasRoom();
+    if (this.closing.signal.aborted) return;
+    if (!room) this.waitForRoom();
+    else if (hadNone && (!this.unsaved.size || (await this.persist()))) this.state.update({ full: false });
+  }
+
+  private waitForRoom(): void {
+    if (this.closing.signal.aborted) return;
+    this.state.update({ full: true });
+    clearTimeout(this.roomTimer);
+    this.roomTimer = setTimeout(() => void this.checkRoom(), ROOM_AGAIN_MS);
+  }
+
   private uncover(take: Take): void {
     this.state.update({ phase: "recording" });
     // A pane that an earlier take left open may be gone after a reload.
@@ -248,10 +299,10 @@ export class Recorder {
     }
   }
 
-  private endTake(kind: string): Promise<void> {
+  private endTake(kind: string, data: EventData = {}): Promise<void> {
     if (!this.live || this.state.get().phase === "stopping") return this.stopping;
     const { take, source, stop } = this.live;
-    this.event(kind);
+    this.event(kind, data);
     this.state.update({ phase: "stopping" });
     stop.abort();
     this.stopping = (async () => {
@@ -259,6 +310,7 @@ export class Recorder {
       source.onBlock = null;
       await take.finish();
       this.live = null;
+      this.change({ runningAtMs: null });
       await this.persist();
       this.state.update({ phase: "idle" });
     })();
@@ -266,26 +318,32 @@ export class Recorder {
   }
 
   event(kind: string, data: EventData = {}): void {
-    const last = this.draft.lastTake;
     if (this.live) {
       this.live.take.header.events.push({ at_ms: performance.now(), kind, data });
-    } else if (last) {
-      // Between takes it goes into a chunk of its own, on the clock of the take before.
-      const header = emptyHeader(last.info, 0);
-      header.events.push({ at_ms: Date.now() - last.info.time_origin_ms, kind, data });
-      this.keep(last.id, {
-        seq: this.draft.takes[last.id] ?? 0,
-        body: encodeChunk(header, []),
-        closed: true,
-      });
+    } else if (this.draft.lastTake) {
+      this.eventBetweenTakes(kind, data, Date.now() - this.draft.lastTake.info.time_origin_ms);
       void this.persist();
     }
   }
 
+  /** It goes into a chunk of its own, on the clock of the take before. */
+  private eventBetweenTakes(kind: string, data: EventData, atMs: number): void {
+    const last = this.draft.lastTake;
+    if (!last) return;
+    const header = emptyHeader(last.info, 0);
+    header.events.push({ at_ms: atMs, kind, data });
+    this.keep(last.id, { seq: this.draft.takes[last.id] ?? 0, body: encodeChunk(header, []), closed: true });
+  }
+
   private keep(takeId: string, piece: Piece): void {
     this.unsaved.set(`${takeId}/${piece.seq}`, { ...piece, readId: this.draft.readId, takeId });
-    const recordedS = this.live ? this.live.beforeS + this.live.take.seconds : this.draft.recordedS;
-    this.change({ takes: { ...this.draft.takes, [takeId]: piece.seq + 1 }, recordedS });
+    this.change({
+      takes: { ...this.draft.takes, [takeId]: piece.seq + 1 },
+      ...(this.live && {
+        recordedS: this.live.beforeS + this.live.take.seconds,
+        runningAtMs: performance.now(),
+      }),
+    });
   }
 
   private saveIfDue(): void {
@@ -311,6 +369,7 @@ export class Recorder {
           batch.map(([, chunk]) => chunk),
         );
       } catch {
+        this.waitForRoom();
         void this.pause("device_full");
         return false;
       }

@@ -9,7 +9,11 @@ export interface Source {
   readonly lost: AbortSignal;
   readonly sampleRate: number;
   readonly latencyMs: number;
+  /** False while the browser has suspended it. */
+  readonly running: boolean;
   wake(): void;
+  /** It gives no blocks any more, and must be opened anew. */
+  abandon?(): void;
   /** Resolves once every block so far has been delivered. */
   drain(): Promise<void>;
 }
@@ -20,6 +24,7 @@ export class Silence implements Source {
   readonly lost = new AbortController().signal;
   readonly sampleRate = SAMPLE_RATE;
   readonly latencyMs = 0;
+  readonly running = true;
   private timer: ReturnType<typeof setInterval> | undefined;
   private givenUpTo = 0;
 

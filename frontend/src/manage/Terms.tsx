@@ -1,6 +1,7 @@
 import { Accordion, Alert, Badge, Button, Group, Progress, Stack, Text } from "@mantine/core";
 import { useSessionStorage } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
+import { useSession } from "../account/session";
 import { api, ofProject, type Schemas, unwrap } from "../api/client";
 import { TermsText, useTermsText } from "../joining/TermsText";
 import { dateTime } from "../shell/format";
@@ -20,7 +21,7 @@ function History({ projectId, history }: { projectId: string; history: Schemas["
   const current = versions[0] as Schemas["PublishedTerms"];
   // It outlives a look at another tab, and a reload.
   const [draft, setDraft] = useSessionStorage<Schemas["NewTerms"] | null>({
-    key: `terms:${projectId}`,
+    key: `terms:${useSession().me.id}:${projectId}`,
     defaultValue: null,
     getInitialValueInEffect: false,
   });

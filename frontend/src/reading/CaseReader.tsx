@@ -46,7 +46,7 @@ export function CaseReader(props: Props) {
   const { task, news, recorder, microphone: control, gaze = null, onSkip } = props;
   const { protocol } = task;
   const { t } = useTranslation();
-  const { phase, interruption, draft } = useStore(recorder.state);
+  const { phase, interruption, full, draft } = useStore(recorder.state);
   const [viewer] = useState(
     () => new Viewer(task, recorder, { priorsHidden: !isDue(protocol, protocol.priors_stage, draft.stage) }),
   );
@@ -62,7 +62,7 @@ export function CaseReader(props: Props) {
 
   const recording = phase === "recording";
   const heard = control.state === "heard" && microphone;
-  const canStart = phase === "idle" && ready && (heard || !voice) && interruption !== "too_long";
+  const canStart = phase === "idle" && ready && !full && (heard || !voice) && interruption !== "too_long";
   const { start, dialog, gazeLine } = useGazeGate(
     gaze,
     recorder,

@@ -27,7 +27,7 @@ interface Props {
 export function Cover(props: Props) {
   const { protocol, news, course, recorder, viewer, microphoneCheck, gazeLine, onStart, onSkip } = props;
   const { t } = useTranslation();
-  const { phase, interruption } = useStore(recorder.state);
+  const { phase, interruption, full } = useStore(recorder.state);
   const { ready, problem } = useStore(viewer.opening);
   const paused = recorder.hasBegun && phase !== "starting";
   const title = paused ? t("room.paused") : protocol.title;
@@ -45,7 +45,11 @@ export function Cover(props: Props) {
               {text}
             </Text>
           </Stack>
-          {interruption && <Alert color="yellow">{t(`room.interruption.${interruption}`)}</Alert>}
+          {full ? (
+            <Alert color="red">{t(interruption === "device_full" ? "room.filledUp" : "room.full")}</Alert>
+          ) : (
+            interruption && <Alert color="yellow">{t(`room.interruption.${interruption}`)}</Alert>
+          )}
           {protocol.capture.voice ? microphoneCheck : <Text size="sm">{t("microphone.unused")}</Text>}
           {gazeLine}
           {problem ? (

@@ -1,4 +1,4 @@
-import { Alert, Anchor, Button, Group, Paper, Stack, Text, Title } from "@mantine/core";
+import { Anchor, Button, Group, Paper, Stack, Text, Title } from "@mantine/core";
 import { useTranslation } from "react-i18next";
 import { Link } from "react-router";
 import { useSession, useUploads } from "../account/session";
@@ -7,11 +7,13 @@ import { useProjects } from "../api/queries";
 import { Page } from "../shell/Page";
 import { Loaded, Notice } from "../shell/States";
 import { Departures } from "../withdrawal/Departures";
+import { OnDevice } from "./OnDevice";
 import { OwnReads } from "./OwnReads";
 
 export function Home() {
   const { t } = useTranslation();
   const { me } = useSession();
+  const { drafts } = useUploads();
   return (
     <Page>
       <Title order={1} size="h2" mb="lg">
@@ -32,6 +34,11 @@ export function Home() {
                 )}
               </Notice>
             )}
+            {drafts
+              .filter((draft) => !projects.some(({ id }) => id === draft.projectId))
+              .map((draft) => (
+                <OnDevice key={draft.readId} draft={draft} stranded />
+              ))}
             <Departures />
           </Stack>
         )}
@@ -42,8 +49,7 @@ export function Home() {
 
 function ProjectCard({ project }: { project: Schemas["MyProject"] }) {
   const { t } = useTranslation();
-  const { drafts: all, refusals } = useUploads();
-  const drafts = all.filter((draft) => draft.projectId === project.id);
+  const drafts = useUploads().drafts.filter((draft) => draft.projectId === project.id);
   const begun = drafts.some((draft) => !draft.submitted);
   const action = begun ? "home.continue" : nextAction(project);
   return (
@@ -69,16 +75,9 @@ function ProjectCard({ project }: { project: Schemas["MyProject"] }) {
             </Button>
           )}
         </Group>
-        {drafts.map(({ readId, caseNumber: number, submitted, refusal }) => {
-          const reason = refusals[readId] ?? refusal;
-          return (
-            <Alert key={readId} color={reason ? "red" : "yellow"}>
-              {reason
-                ? t(refusal ? "room.toMend" : "home.refused", { number, reason })
-                : t(submitted ? "home.unsent" : "home.unfinished", { number })}
-            </Alert>
-          );
-        })}
+        {drafts.map((draft) => (
+          <OnDevice key={draft.readId} draft={draft} />
+        ))}
         <OwnReads projectId={project.id} />
         <Anchor component={Link} to={`/projects/${project.id}/me`} size="sm" c="dimmed" me="auto">
           {t("home.participation")}

@@ -2,6 +2,7 @@ import { Button, Text } from "@mantine/core";
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link, useParams } from "react-router";
+import { useSession } from "../../account/session";
 import { api, ofProject, unwrap } from "../../api/client";
 import { count } from "../../shell/format";
 import { Brand } from "../../shell/Page";
@@ -25,6 +26,7 @@ async function fetchNext(projectId: string) {
 
 export default function RatePage() {
   const { projectId = "" } = useParams();
+  const { me } = useSession();
   const client = useQueryClient();
   const [turn, setTurn] = useState(0);
   const rated = useOwnRating(projectId).data?.rated;
@@ -35,7 +37,7 @@ export default function RatePage() {
     gcTime: 0,
   });
   function goOn() {
-    forgetDraft(projectId);
+    forgetDraft(me.id, projectId);
     setTurn(turn + 1);
     void client.invalidateQueries({ queryKey: ["rating", projectId] });
   }

@@ -1,6 +1,7 @@
 /** A rating that is not saved yet. */
 
 import { useEffect, useState } from "react";
+import { useSession } from "../../account/session";
 import type { Schemas } from "../../api/client";
 import { cleaned, problems } from "../../form/logic";
 import type { Answers } from "../../form/values";
@@ -19,29 +20,30 @@ export interface Draft {
 }
 
 export const keyOf = ({ criterion, part }: Schemas["RubricLine"]) => `${criterion}/${part}`;
-const slot = (projectId: string) => `readtrace.rating.${projectId}`;
+const slot = (userId: string, projectId: string) => `rating:${userId}:${projectId}`;
 
 /** It may quote a reader, whose words can be redacted later, so it is kept no longer than the tab. */
 export function useDraft(projectId: string, id: string) {
+  const key = slot(useSession().me.id, projectId);
   const [draft, setDraft] = useState<Draft>(() => {
-    const kept: Draft | null = JSON.parse(sessionStorage.getItem(slot(projectId)) ?? "null");
+    const kept: Draft | null = JSON.parse(sessionStorage.getItem(key) ?? "null");
     return kept?.id === id ? kept : { id, scores: {}, reason: "", texts: {} };
   });
   useEffect(() => {
     try {
-      sessionStorage.setItem(slot(projectId), JSON.stringify(draft));
+      sessionStorage.setItem(key, JSON.stringify(draft));
     } catch {
       // The storage is full. The page still has the draft.
     }
-  }, [projectId, draft]);
+  }, [key, draft]);
   return [
     draft,
     (change: (now: Draft) => Partial<Draft>) => setDraft((now) => ({ ...now, ...change(now) })),
   ] as const;
 }
 
-export function forgetDraft(projectId: string): void {
-  sessionStorage.removeItem(slot(projectId));
+export function forgetDraft(userId: string, projectId: string): void {
+  sessionStorage.removeItem(slot(userId, projectId));
 }
 
 /** What to send, or what is still missing. */
