@@ -16,7 +16,6 @@ import structlog
 from celery import Celery, signals
 from kombu.exceptions import OperationalError as BrokerError
 from redis import Redis, RedisError
-from sqlalchemy.exc import OperationalError
 
 from readtrace.core.installation import Installation, connect
 from readtrace.jobs.models import LONG_QUEUES, Queue
@@ -24,6 +23,7 @@ from readtrace.jobs.queue import mark_for_sending
 from readtrace.jobs.workers import REPORT_EVERY
 from readtrace_worker.handlers import Handlers
 from readtrace_worker.model_supply import ModelSupply
+from readtrace_worker.patience import unless_outage
 from readtrace_worker.queues import translation_queues
 from readtrace_worker.reporting import report
 from readtrace_worker.runner import keep_tidy
@@ -34,6 +34,8 @@ _QUEUE_DEPTH = 32
 # Redis hands messages out in order, so a new read waits behind whatever backlog has been sent already.
 _BACKLOG_DEPTH = 2
 _TASK = "readtrace.job"
+# A Redis that stops answering is given up and dialled again, as one that has closed the connection is.
+_SOCKET: dict[str, Any] = {"socket_timeout": 10, "socket_connect_timeout": 5, "socket_keepalive": True}
 
 
 def run_worker(installation: Installation, queues: Sequence[Queue]) -> None:
@@ -48,6 +50,7 @@ def run_worker(installation: Installation, queues: Sequence[Queue]) -> None:
         worker_enable_remote_control=False,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
+        broker_transport_options=_SOCKET,
         task_publish_retry=False,  # the next top-up sends it again
     )
 
@@ -60,10 +63,11 @@ def run_worker(installation: Installation, queues: Sequence[Queue]) -> None:
 
     def run_job(job_id: str, queue: str) -> None:
         handlers, model = in_child()
+        run = unless_outage("run jobs")(handlers.run)
         if queue in LONG_QUEUES:
             # Beside the child's other jobs, which it would hold up for hours. The lease keeps track of it.
             if queue not in beside or not beside[queue].is_alive():
-                beside[queue] = threading.Thread(target=handlers.run, args=[job_id], daemon=True)
+                beside[queue] = threading.Thread(target=run, args=[job_id], daemon=True)
                 beside[queue].start()
             return
         if queue == Queue.SPEECH:
@@ -71,7 +75,7 @@ def run_worker(installation: Installation, queues: Sequence[Queue]) -> None:
         else:
             can_run = queue == Queue.DEFAULT or queue in translation_queues(settings, queues)
         if can_run:  # or else it stays due, and is sent again
-            handlers.run(job_id)
+            run(job_id)
 
     app.task(name=_TASK, shared=False)(run_job)
 
@@ -108,7 +112,7 @@ def run_worker(installation: Installation, queues: Sequence[Queue]) -> None:
 def _dispatcher(
     app: Celery, consumer: Any, installation: Installation, queues: Sequence[Queue]
 ) -> Callable[[], None]:
-    redis = Redis.from_url(str(installation.settings.broker_url), socket_timeout=5, socket_connect_timeout=5)
+    redis = Redis.from_url(str(installation.settings.broker_url), **_SOCKET)
     languages: set[str] = set()
 
     def follow_packs() -> None:
@@ -120,6 +124,7 @@ def _dispatcher(
             consumer.cancel_task_queue(_name(queue))
             languages.remove(queue)
 
+    @unless_outage("hand out jobs")
     def top_up() -> None:
         try:
             follow_packs()
@@ -128,8 +133,8 @@ def _dispatcher(
                     room = depth - redis.llen(_name(queue))
                     for job_id in mark_for_sending(installation.db, queue, limit=room, backlog=backlog):
                         app.send_task(_TASK, [job_id, str(queue)], queue=_name(queue))
-        except (OperationalError, RedisError, BrokerError) as error:
-            structlog.get_logger().warning("cannot hand out jobs at present", cause=type(error).__name__)
+        except (RedisError, BrokerError) as error:
+            structlog.get_logger().warning("cannot hand out jobs at present", cause=error)
 
     return top_up
 

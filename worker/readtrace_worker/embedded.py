@@ -32,16 +32,24 @@ def embedded_worker(settings: Settings) -> Iterator[None]:
 
 def _supervise(settings: Settings, stopping: threading.Event) -> None:
     while not stopping.is_set():
-        child = multiprocessing.get_context("spawn").Process(target=_work, args=(settings,))
-        child.start()
-        while child.is_alive() and not stopping.wait(0.5):
-            pass
-        child.terminate()
-        child.join(_STOP_WITHIN_S)
-        child.kill()  # a job that it still had is taken up again when its lease ends
-        child.join()
+        try:
+            ending: dict[str, object] = {"exit_code": _run_child(settings, stopping)}
+        except OSError as error:  # no memory or descriptors to start it with
+            ending = {"cause": error}
         if not stopping.wait(_RESTART_AFTER_S):
-            structlog.get_logger().warning("the worker stopped; starting it again", exit_code=child.exitcode)
+            structlog.get_logger().warning("the worker stopped; starting it again", **ending)
+
+
+def _run_child(settings: Settings, stopping: threading.Event) -> int | None:
+    child = multiprocessing.get_context("spawn").Process(target=_work, args=(settings,))
+    child.start()
+    while child.is_alive() and not stopping.wait(0.5):
+        pass
+    child.terminate()
+    child.join(_STOP_WITHIN_S)
+    child.kill()  # a job that it still had is taken up again when its lease ends
+    child.join()
+    return child.exitcode
 
 
 def _work(settings: Settings) -> None:

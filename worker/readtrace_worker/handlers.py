@@ -19,7 +19,7 @@ from readtrace.cases.imports.job import run_import_job
 from readtrace.cohort.erasing import erase_recordings
 from readtrace.core.errors import InvalidError, ReadtraceError, TooLargeError
 from readtrace.core.installation import Installation
-from readtrace.core.outages import outage_in
+from readtrace.core.outages import is_disk_full, outage_in
 from readtrace.jobs import queue
 from readtrace.jobs.figures import count_transcription
 from readtrace.jobs.models import JobKind
@@ -64,7 +64,9 @@ class Handlers:
             with self._renewing(lease, lapsed):
                 self._handle(lease)
         except Exception as error:
-            if outage := outage_in(error):
+            # Tried for ever, these would take whatever room is made for recordings.
+            fills_disk = lease.kind in (JobKind.IMPORT, JobKind.ANALYSE) and is_disk_full(error)
+            if (outage := outage_in(error)) and not fills_disk:
                 persist("hand a job back", partial(queue.hand_back, self._db, lease, outage=outage))
                 raise
             if lapsed.is_set() and isinstance(error, queue.LeaseLostError):
@@ -74,12 +76,13 @@ class Handlers:
 
     def _fail(self, lease: queue.Lease, error: Exception) -> None:
         about = {"job": lease.job_id, "kind": lease.kind.value}
-        if isinstance(error, ReadtraceError):
+        if problem := str(error) if isinstance(error, ReadtraceError) else outage_in(error):
             log.warning("a job failed", **about, cause=error)
-            problem = str(error)
         else:
             log.error("a job failed", **about, exc_info=error)
-            problem = f"An unexpected {type(error).__name__}. The worker's log has more, under job {lease.job_id}."
+            problem = (
+                f"An unexpected {type(error).__name__}. The worker's log has more, under job {lease.job_id}."
+            )
         unusable = isinstance(error, InvalidError | TooLargeError)  # and would be on every try
         persist("note a failure", partial(queue.fail, self._db, lease, problem=problem, for_good=unusable))
 

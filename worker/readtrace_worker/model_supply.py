@@ -10,6 +10,7 @@ from readtrace.jobs.models import Queue
 from readtrace.jobs.queue import explain_wait
 from readtrace_worker.models.choice import needed_models
 from readtrace_worker.models.store import ensure_speech_models
+from readtrace_worker.patience import unless_outage
 
 RETRY_AFTER_S = 60
 # Weights that arrived and could not be used would most likely be downloaded in vain again.
@@ -34,7 +35,8 @@ class ModelSupply:
             else:
                 self._retry_at = time.monotonic()
                 return True
-        explain_wait(self._installation.db, Queue.SPEECH, problem=self._problem)
+        with unless_outage("say why reads wait"):
+            explain_wait(self._installation.db, Queue.SPEECH, problem=self._problem)
         return False
 
     def _have_arrived(self) -> bool:

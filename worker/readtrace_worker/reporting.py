@@ -3,9 +3,6 @@
 import socket
 from collections.abc import Sequence
 
-import structlog
-from sqlalchemy.exc import OperationalError
-
 from readtrace.core.errors import ReadtraceError
 from readtrace.core.installation import Installation
 from readtrace.core.settings import Settings
@@ -14,6 +11,7 @@ from readtrace.jobs.workers import WorkerModel, record_worker
 from readtrace_worker.models.choice import needed_models
 from readtrace_worker.models.inventory import list_models
 from readtrace_worker.models.layouts import Kind
+from readtrace_worker.patience import unless_outage
 
 
 def report(installation: Installation, queues: Sequence[Queue]) -> None:
@@ -22,13 +20,11 @@ def report(installation: Installation, queues: Sequence[Queue]) -> None:
         models = _models(installation.settings, queues)
     except (ReadtraceError, OSError) as error:
         problem = str(error)
-    try:
+    with unless_outage("note this worker's models"):
         with installation.db.write() as session:
             record_worker(session, host=socket.gethostname(), queues=queues, models=models, problem=problem)
         if heartbeat := installation.settings.heartbeat_file:
             heartbeat.touch()
-    except OperationalError as error:
-        structlog.get_logger().warning("could not note this worker's models", cause=str(error.orig))
 
 
 def _models(settings: Settings, queues: Sequence[Queue]) -> list[WorkerModel]:

@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable, Sequence
 
 import structlog
-from sqlalchemy.exc import OperationalError
 
 from readtrace.cases.imports.uploads import erase_stale
 from readtrace.core.errors import UnavailableError
+from readtrace.core.garbage import settle_in
 from readtrace.core.installation import Installation
 from readtrace.core.scratch import erase_abandoned
 from readtrace.jobs.models import IMPORT_QUEUE, LONG_QUEUES, RELEASE_QUEUE, Queue
@@ -17,6 +17,7 @@ from readtrace.jobs.workers import REPORT_EVERY
 from readtrace_worker import stopping
 from readtrace_worker.handlers import Handlers
 from readtrace_worker.model_supply import ModelSupply
+from readtrace_worker.patience import persist, unless_outage
 from readtrace_worker.queues import translation_queues
 from readtrace_worker.reporting import report
 
@@ -62,12 +63,14 @@ def run_forever(installation: Installation, queues: Sequence[Queue]) -> None:
 
     work: list[Callable[[], None]] = [speech] if Queue.SPEECH in queues else []
     if Queue.DEFAULT in queues:
-        work.append(lambda: _serve(installation, lambda: [Queue.DEFAULT]))
+        # Two, since sealing spends much of its time in the codecs and waiting for the disk.
+        work += [lambda: _serve(installation, lambda: [Queue.DEFAULT])] * 2
         work.append(lambda: _serve(installation, lambda: translation_queues(installation.settings, queues)))
         work.append(lambda: _serve(installation, lambda: [IMPORT_QUEUE]))
         work.append(lambda: _serve(installation, lambda: [RELEASE_QUEUE]))
         work.append(lambda: keep_tidy(installation))
     work.append(lambda: _keep_reporting(installation, queues))
+    settle_in()
     lanes = [threading.Thread(target=each, daemon=True) for each in work]
     stopping.stop_on_sigterm()
     try:
@@ -84,9 +87,10 @@ def run_forever(installation: Installation, queues: Sequence[Queue]) -> None:
 def tidy(installation: Installation) -> None:
     try:
         erase_abandoned(installation.settings)
-        erase_stale(installation)
-    except (OperationalError, OSError, UnavailableError) as error:
-        log.error("could not erase the uploads of imports that have ended", cause=type(error).__name__)
+        with unless_outage("erase the uploads of imports that have ended"):
+            erase_stale(installation)
+    except (OSError, UnavailableError) as error:
+        log.error("could not erase the uploads of imports that have ended", cause=error)
 
 
 def keep_tidy(installation: Installation) -> None:
@@ -104,13 +108,13 @@ def _keep_reporting(installation: Installation, queues: Sequence[Queue]) -> None
 def _serve(installation: Installation, queues: Callable[[], Sequence[str]]) -> None:
     """Take a job from each queue in turn."""
     handlers = Handlers(installation)
+
+    def turn() -> None:
+        due = [job_id for queue in queues() if (job_id := next_due(installation.db, queue))]
+        for job_id in due:
+            handlers.run(job_id)
+        if not due:
+            time.sleep(POLL_S)
+
     while True:
-        try:
-            due = [job_id for queue in queues() if (job_id := next_due(installation.db, queue))]
-            for job_id in due:
-                handlers.run(job_id)
-            if not due:
-                time.sleep(POLL_S)
-        except OperationalError as error:
-            log.error("the database failed", cause=str(error.orig))
-            time.sleep(5)
+        persist("run jobs", turn)

@@ -7,9 +7,10 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
-from sqlalchemy.exc import OperationalError
+from starlette.requests import ClientDisconnect
 
 from readtrace.core import errors
+from readtrace.core.outages import MAY_BE_OUTAGES, outage_in
 
 _STATUS = {
     errors.NotSignedInError: 401,
@@ -46,7 +47,15 @@ def handle_errors(app: FastAPI) -> None:
         first = error.errors()[0]
         return problem(422, f"{'.'.join(map(str, first['loc']))[:100]}: {first['msg']}")
 
-    @app.exception_handler(OperationalError)
-    async def database_down(_request: Request, error: OperationalError) -> JSONResponse:
-        structlog.get_logger().error("the database failed", cause=str(error.orig))
-        return problem(503, "The server cannot reach its database at present. Try again shortly.")
+    @app.exception_handler(ClientDisconnect)
+    async def cut_off(_request: Request, _error: ClientDisconnect) -> JSONResponse:
+        return problem(400, "The request ended before its body did.")
+
+    async def unavailable(_request: Request, error: Exception) -> JSONResponse:
+        if (outage := outage_in(error)) is None:
+            raise error
+        structlog.get_logger().error("a request met an outage", cause=error)
+        return problem(503, f"{outage} Try again shortly.")
+
+    for kind in MAY_BE_OUTAGES:
+        app.add_exception_handler(kind, unavailable)

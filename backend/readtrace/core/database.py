@@ -14,8 +14,23 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.engine import URL
 from sqlalchemy.orm import Session
 
-from readtrace.core.errors import UnavailableError
+from readtrace.core.errors import OutageError, UnavailableError
+from readtrace.core.outages import DATABASE_DOWN
 from readtrace.core.tables import Base
+
+# A machine that vanishes closes no connection. Both ends give one up after about 30 s, not after hours.
+_LIVENESS = {
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 4,
+    "tcp_user_timeout": 30_000,
+}
+_SESSION_SETUP = [
+    *(f"SET tcp_{name.removeprefix('tcp_')} = {value}" for name, value in _LIVENESS.items()),
+    # A server may be tuned to confirm commits that are not on its disk yet.
+    "SELECT set_config('synchronous_commit', 'on', false) "
+    "WHERE current_setting('synchronous_commit') = 'off'",
+]
 
 
 class Database(Protocol):
@@ -31,7 +46,10 @@ class Database(Protocol):
 
     @contextmanager
     def exclusively(self, name: str) -> Iterator[None]:
-        """Wait until no other process or thread is inside this with the same name. Death lets go of it."""
+        """Wait until no other process or thread is inside this with the same name. Death lets go of it.
+
+        So may an outage. This thread's transactions then fail, up to the end of the block.
+        """
         ...
 
     def forget_deleted(self) -> bool:
@@ -41,21 +59,40 @@ class Database(Protocol):
     def close(self) -> None: ...
 
 
+class _Locks(threading.local):
+    """The connections by which this thread holds advisory locks. Each lock ends with its connection."""
+
+    held: tuple[Connection, ...] = ()
+
+    def confirm(self) -> None:
+        for connection in self.held:
+            if connection.invalidated:
+                raise OutageError(DATABASE_DOWN)
+            connection.execute(select(1))
+
+
 class Postgres:
     def __init__(self, url: str) -> None:
         self._writer = create_engine(
             make_url(url).set(drivername="postgresql+psycopg"),
             pool_pre_ping=True,
             pool_size=10,
-            connect_args={"connect_timeout": 10},
+            connect_args={"connect_timeout": 10, **_LIVENESS},
             hide_parameters=True,
         )
         self._reader = self._writer.execution_options(
             postgresql_readonly=True, isolation_level="REPEATABLE READ"
         )
+        self._locks = _Locks()
+
+        @event.listens_for(self._writer, "connect")
+        def configure(connection: Any, _record: Any) -> None:
+            connection.execute("; ".join(_SESSION_SETUP))
+            connection.commit()
 
     @contextmanager
     def read(self) -> Iterator[Session]:
+        self._locks.confirm()
         with Session(self._reader) as session:
             yield session
 
@@ -63,6 +100,7 @@ class Postgres:
     def write(self) -> Iterator[Session]:
         with Session(self._writer, expire_on_commit=False) as session, session.begin():
             yield session
+            self._locks.confirm()
 
     @contextmanager
     def exclusively(self, name: str) -> Iterator[None]:
@@ -71,7 +109,12 @@ class Postgres:
         with self._writer.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
             connection.detach()  # so that it is really closed, which ends the lock
             connection.execute(select(func.pg_advisory_lock(number)))
-            yield
+            self._locks.held += (connection,)
+            try:
+                yield
+                self._locks.confirm()
+            finally:
+                self._locks.held = tuple(each for each in self._locks.held if each is not connection)
 
     def forget_deleted(self) -> bool:
         return True  # only the server's operator can: see docs/privacy.md

@@ -39,3 +39,7 @@ class ConflictError(ReadtraceError):
 
 class UnavailableError(ReadtraceError):
     """Something the installation needs (a model, a port, a server) cannot be had at present."""
+
+
+class OutageError(UnavailableError):
+    """The database or the storage is away for now. A job waits that out, and loses none of its tries."""

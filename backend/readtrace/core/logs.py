@@ -37,7 +37,7 @@ def configure_logs(*, service: bool = True) -> None:
             structlog.processors.JSONRenderer(default=lambda value: type(value).__name__),
         ],
         wrapper_class=structlog.make_filtering_bound_logger(logging.INFO if service else logging.WARNING),
-        logger_factory=lambda *_: structlog.WriteLogger(sys.stderr),
+        logger_factory=lambda *_: _Lines(sys.stderr),
     )
     if service:
         logging.basicConfig(handlers=[_Libraries(logging.WARNING)], force=True)
@@ -94,6 +94,14 @@ def _show_warning(
     _message: object, category: type[Warning], file: str, line: int, *_: Any, **__: Any
 ) -> None:
     log.warning("a library warned", kind=category.__name__, at=_place(file, line))
+
+
+class _Lines(structlog.WriteLogger):
+    def msg(self, message: str) -> None:
+        with suppress(OSError):  # a log on a full disk must stop nothing else
+            super().msg(message)
+
+    debug = info = warning = error = critical = exception = msg
 
 
 class _Libraries(logging.Handler):

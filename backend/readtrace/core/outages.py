@@ -54,8 +54,5 @@ def outage_in(error: BaseException) -> str | None:
     return None
 
 
-def cause_of(error: BaseException) -> str:
-    """For the log, of an outage: the driver's own words, without the statement."""
-    if isinstance(error, OSError):
-        return str(error.strerror)  # and without the file's name
-    return str(error.orig if isinstance(error, exc.DBAPIError) else error)
+def is_disk_full(error: BaseException) -> bool:
+    return any(each and outage_in(each) == DISK_FULL for each in (error, error.__cause__))

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
 
-from readtrace.core.errors import UnavailableError
+from readtrace.core.errors import OutageError
 from readtrace.core.storage import PIECE_BYTES, Storage, StoredFile, erase_folder, sync_folder
 
 
@@ -117,7 +117,7 @@ def _room() -> Iterator[None]:
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise
-        raise UnavailableError(
+        raise OutageError(
             f"The server's disk has no room for a file ({error.strerror}). Make room in READTRACE_DATA_DIR."
         ) from error
 

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from obstore.exceptions import BaseError
 from obstore.store import S3Store
 
-from readtrace.core.errors import UnavailableError
+from readtrace.core.errors import OutageError, UnavailableError
 from readtrace.core.settings import Settings
 
 SILENCE_S = 10.0  # of the server, before a request is given up
@@ -105,8 +105,8 @@ class Link:
             raise _cut_off(f"it answered {code or status}" if status else _cause(said)) from None
 
 
-def _cut_off(cause: str) -> UnavailableError:
-    return UnavailableError(f"The file store cannot be reached at present ({cause}). Try again shortly.")
+def _cut_off(cause: str) -> OutageError:
+    return OutageError(f"The file store cannot be reached at present ({cause}).")
 
 
 def _cause(said: str) -> str:

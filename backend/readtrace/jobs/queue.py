@@ -160,14 +160,7 @@ def hand_back(db: Database, lease: Lease, *, outage: str | None = None) -> None:
         if job.attempt == lease.attempt and job.state != JobState.WAITING:
             wait = min(RETRY_AFTER * job.attempt, LONGEST_WAIT) if outage else timedelta(0)
             job.state, job.due_at, job.sent_at = JobState.WAITING, now() + wait, None
-            job.problem = outage and f"{outage} This is tried again by itself."
-
-
-def hand_back(db: Database, lease: Lease) -> None:
-    """For a worker that was asked to stop. The job is due at once, and has its try back."""
-    waiting = {"state": JobState.WAITING, "due_at": now(), "sent_at": None, "tries_left": Job.tries_left + 1}
-    with db.write() as session:
-        session.execute(update(Job).where(_held(lease)).values(**waiting))
+            job.problem = outage and f"{outage} This goes on by itself."
 
 
 def explain_wait(db: Database, queue: str, *, problem: str | None) -> None:
