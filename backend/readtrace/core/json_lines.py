@@ -106,12 +106,18 @@ def _parse(line: bytes) -> dict[str, Any] | LineError:
         return too_deep
     except ValueError:
         return LineError(None, "The line holds a number with too many digits.")
+    if is_too_deep(value):
+        return too_deep
+    return value if isinstance(value, dict) else LineError(None, "The line is not a JSON object.")
+
+
+def is_too_deep(value: Any) -> bool:
     level = [value]
     for _ in range(MAX_DEPTH):
         inner = (each.values() if isinstance(each, dict) else each for each in level if _nests(each))
         if not (level := [each for values in inner for each in values if _nests(each)]):
-            return value if isinstance(value, dict) else LineError(None, "The line is not a JSON object.")
-    return too_deep
+            return False
+    return True
 
 
 def _nests(value: Any) -> bool:

@@ -6,11 +6,12 @@ Times that end in `_ms` are on the take's event clock (`performance.now()`), exa
 import json
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from readtrace.core.errors import InvalidError, TooLargeError
+from readtrace.core.json_lines import MAX_DEPTH, is_too_deep
 from readtrace.core.tables import ID_PATTERN
 from readtrace.reads.gaze_input import SentGaze, sift_gaze
 from readtrace.reads.pointer_input import PointerSource, SentPointer
@@ -18,6 +19,7 @@ from readtrace.reads.pointer_input import PointerSource, SentPointer
 SAMPLE_RATE = 16_000
 OPUS_PACKET_SAMPLES = 320
 MAX_CHUNK_BYTES = 2 * 1024**2
+MAX_HEADER_KEYS = 50_000
 MAX_READ_S = 2 * 60 * 60
 _GAZE_KEYS = ("gaze", "calibrations")
 
@@ -28,6 +30,10 @@ Short = Annotated[str, Field(max_length=64)]
 Buttons = Annotated[int, Field(ge=0, le=255)]
 # Why the device keeps no sound: the stage is typed, or the protocol captures no voice.
 MuteCause = Literal["typed", "no_voice"]
+
+_Item = TypeVar("_Item")
+_Many = Annotated[list[_Item], Field(fail_fast=True)]  # a million faults, each described, take gigabytes
+_MAX_FAULTS = 100
 
 
 class Part(BaseModel):
@@ -78,12 +84,12 @@ class ChunkHeader(Part):
     format: Literal[1]
     take: TakeInfo
     audio_start: Sample
-    packets: list[Annotated[int, Field(ge=1, le=1500)]] = []  # the size of each Opus packet
-    anchors: list[tuple[Sample, Ms]] = []
-    mutes: list[tuple[Sample, MuteCause | None]] = Field([], max_length=1000)  # each holds until the next
-    pointer: list[tuple[Ms, Number, Number, Buttons, PointerSource]] = []  # moved to `Chunk.pointer`
-    views: list[View | EmptyPane] = []
-    events: list[Event] = []
+    packets: _Many[Annotated[int, Field(ge=1, le=1500)]] = []  # the size of each Opus packet
+    anchors: _Many[tuple[Sample, Ms]] = []
+    mutes: _Many[tuple[Sample, MuteCause | None]] = Field([], max_length=1000)  # each holds until the next
+    pointer: _Many[tuple[Ms, Number, Number, Buttons, PointerSource]] = []  # moved to `Chunk.pointer`
+    views: _Many[View | EmptyPane] = []
+    events: _Many[Event] = []
     # No fault in these refuses a chunk. Parsing moves what can be used of them to `Chunk.gaze`.
     gaze: Any = None
     calibrations: Any = None
@@ -124,6 +130,10 @@ def check_chunk(body: bytes) -> tuple[ChunkHeader, int]:
     try:
         header = _header(body[4:audio_at])
     except ValidationError as error:
+        if error.error_count() > _MAX_FAULTS:
+            raise InvalidError(
+                f"The chunk's header is not valid in {error.error_count():,} places."
+            ) from None
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))[:100]
         raise InvalidError(f"The chunk's header is not valid: {where}: {first['msg']}") from None
@@ -137,14 +147,24 @@ def check_chunk(body: bytes) -> tuple[ChunkHeader, int]:
     return header, audio_at
 
 
+def _shallow_json(text: bytes) -> Any:
+    """Python's own limit depends on the caller's stack, so sealing might refuse what had been taken."""
+    with suppress(RecursionError):
+        if not is_too_deep(value := json.loads(text.decode())):
+            return value
+    raise InvalidError(f"A chunk's header may be nested at most {MAX_DEPTH} levels deep.")
+
+
 def _header(text: bytes) -> ChunkHeader:
+    if text.count(b":") > MAX_HEADER_KEYS:  # each that is unknown would be described
+        raise TooLargeError(f"A chunk's header may hold at most {MAX_HEADER_KEYS:,} keys.")
     try:
         return ChunkHeader.model_validate_json(text)
     except ValidationError as error:
         # Half a character, as in a device's name that was cut short, stops this parser and not Python's.
-        if error.errors()[0]["type"] == "json_invalid":
-            with suppress(ValueError, RecursionError):
-                if isinstance(rest := json.loads(text.decode()), dict):
+        if error.error_count() == 1 and error.errors()[0]["type"] == "json_invalid":
+            with suppress(ValueError):
+                if isinstance(rest := _shallow_json(text), dict):
                     gaze = {key: rest.pop(key, None) for key in _GAZE_KEYS}
                     return ChunkHeader.model_validate_json(json.dumps(rest)).model_copy(update=gaze)
         raise
