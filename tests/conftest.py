@@ -13,7 +13,7 @@ from sqlalchemy import Engine
 from sqlalchemy.engine.default import DefaultDialect
 from sqlalchemy.util import LRUCache
 
-from readtrace.accounts import logins
+from readtrace.accounts import passwords
 from readtrace.api.app import create_app
 from readtrace.core.installation import connect, open_installation
 from readtrace.core.settings import Settings
@@ -114,7 +114,7 @@ def _no_skips_in_ci(report):
 def cheap_hashing(monkeypatch):
     """In this process alone. The real cost is nearly half a second a password."""
     monkeypatch.setattr(
-        logins, "_passwords", PasswordHash([Argon2Hasher(time_cost=1, memory_cost=64, parallelism=1)])
+        passwords, "_passwords", PasswordHash([Argon2Hasher(time_cost=1, memory_cost=64, parallelism=1)])
     )
 
 

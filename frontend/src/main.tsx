@@ -7,6 +7,7 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { lazy, Suspense } from "react";
 import { createRoot } from "react-dom/client";
 import { BrowserRouter, Navigate, Outlet, Route, Routes } from "react-router";
+import { ProviderRefused, SignedInAgain } from "./account/BackFromProvider";
 import { Join } from "./account/Join";
 import { SignedIn } from "./account/SignedIn";
 import { queryClient } from "./api/queries";
@@ -33,6 +34,8 @@ createRoot(document.getElementById("root") as HTMLElement).render(
         <Suspense fallback={<Loading />}>
           <Routes>
             <Route path="join" element={<Join />} />
+            <Route path="sign-in" element={<ProviderRefused />} />
+            <Route path="sign-in/done" element={<SignedInAgain />} />
             <Route element={<SignedIn />}>
               <Route index element={<Home />} />
               <Route

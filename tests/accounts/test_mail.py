@@ -25,6 +25,8 @@ def inbox(site):
         update = {"smtp_url": url, "mail_from": "reads@example.org", "public_url": ADDRESS}
         settings = site.installation.settings.model_copy(update=update)
         site.installation = site.app.state.installation = replace(site.installation, settings=settings)
+        cookies = site.lead.http.cookies
+        cookies["__Host-readtrace_login"] = cookies["readtrace_login"]
         yield inbox
 
 
@@ -126,6 +128,6 @@ def test_a_mail_is_tried_again_unless_refused_for_good_and_none_goes_to_the_deac
 def test_with_no_mail_server_nothing_is_queued_and_an_admin_makes_the_link(site):
     person = site.visitor()
     person.call("POST", "/login/reset", {"email": site.lead.email})
-    assert (person.get("/login"), site.all(Mail), site.all(Job)) == ({"mails_links": False}, [], [])
+    assert (person.get("/login")["mails_links"], site.all(Mail), site.all(Job)) == (False, [], [])
     person.join(site.member(None, admin=True).call("POST", f"/admin/accounts/{site.lead.id}/link")["url"])
     assert person.get("/me")["id"] == site.lead.id

@@ -126,14 +126,46 @@ def test_a_recording_refused_while_the_login_was_expired_is_taken_after_signing_
 
 
 @on_one_database
-def test_a_login_runs_from_the_last_visit_only_for_somebody_with_no_password(site):
-    careful = with_password(site)
-    with site.db.write() as session:
-        session.execute(update(Login).values(expires_at=now() + timedelta(days=2)))
-    replies = [person.http.get("/api/ui/me") for person in (careful, site.lead, site.lead)]
-    assert ["set-cookie" in reply.headers for reply in replies] == [False, True, False]
-    days = {login.user_id == site.lead.id: (login.expires_at - now()).days for login in site.all(Login)}
-    assert days == {True: 29, False: 1}
+def test_a_visit_renews_a_login_but_not_past_its_longest_life(site):
+    people = with_password(site), site.lead  # who has none
+
+    def days_left_after_a_visit(age):
+        with site.db.write() as session:
+            times = {"created_at": now() - timedelta(days=age), "expires_at": now() + timedelta(hours=2)}
+            session.execute(update(Login).values(times))
+        ends = [person.get("/me")["id"] for person in people]
+        ends = [login.expires_at for each in ends for login in site.all(Login) if login.user_id == each]
+        return [round((end - now()) / timedelta(days=1)) for end in ends]
+
+    assert [days_left_after_a_visit(age) for age in (1, 28, 85)] == [[7, 30], [2, 30], [-55, 5]]
+    assert [is_signed_in(person) for person in people] == [False, True]
+
+
+@on_one_database
+def test_a_person_sees_and_ends_their_other_logins_and_an_admin_ends_all(site):
+    here, elsewhere = with_password(site), site.visitor()
+    elsewhere.http.headers["user-agent"] = "Mozilla/5.0 (Windows NT 10.0; rv:140.0) Gecko Firefox/140.0"
+    log_in(elsewhere)
+    log_in(elsewhere)  # which replaces the first
+    listed = [(each["browser"], each["is_this_one"]) for each in here.get("/me/browsers")]
+    assert listed == [("Firefox, Windows", False), ("", True)]
+    here.call("DELETE", "/me/browsers")
+    assert (is_signed_in(here), is_signed_in(elsewhere), is_signed_in(site.lead)) == (True, False, True)
+    site.member(None, admin=True).call("DELETE", f"/admin/accounts/{here.get('/me')['id']}/logins")
+    assert (is_signed_in(here), is_signed_in(site.lead), log_in(here).status_code) == (False, True, 204)
+
+
+@on_one_database
+def test_a_password_that_is_easy_to_guess_is_refused_and_a_long_one_is_kept_whole(site):
+    def choose(password):
+        return site.lead.http.put("/api/ui/me/password", json={"current": "", "new": password}).status_code
+
+    easy = ["password1234", "qwertyuiop123", "1qaz2wsx3edc", "a" * 30, "Readtrace123", site.lead.email]
+    assert [choose(each) for each in easy] == [422] * len(easy)
+    long = "Émile's ladder 梯子 leans on the wall " * 4
+    assert choose(long) == 204
+    tries = [long[:-1], long.lower(), long]
+    assert [log_in(site.visitor(), each, site.lead.email).status_code for each in tries] == [401, 401, 204]
 
 
 def test_a_copy_of_the_cookie_is_useless_after_signing_out(site):

@@ -64,7 +64,7 @@ def test_two_leads_who_invite_the_same_people_at_once_hold_no_link_that_opens_bo
 @on_one_database
 def test_where_mail_is_set_it_also_reaches_those_whose_link_a_lead_may_not_hold(site):
     elsewhere = site.other_project().member()
-    mail = {"smtp_url": "smtp://127.0.0.1", "public_url": "https://reads.example.org"}
+    mail = {"smtp_url": "smtp://127.0.0.1", "public_url": "http://reads.example.org"}
     site.app.state.installation = replace(
         site.installation, settings=site.installation.settings.model_copy(update=mail)
     )

@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 
 from readtrace.accounts import audit, logins
 from readtrace.accounts.audit_models import Action
-from readtrace.accounts.models import User
+from readtrace.accounts.models import Identity, User
 from readtrace.accounts.users import lock_user
 from readtrace.core.errors import ConflictError
 from readtrace.core.tables import now
@@ -33,14 +33,28 @@ def recovery_link(session: Session, user_id: str, *, actor: User | None) -> str:
     if user.deactivated_at:
         raise ConflictError(f"The account of {user.email} is deactivated. Reactivate it first.")
     _note(session, actor, user, f"Made a sign-in link for {user.email}")
-    return logins.issue_link(session, user)
+    return logins.issue_link(session, user, by_operator=actor is None)
+
+
+def sign_out_everywhere(session: Session, user_id: str, *, actor: User) -> None:
+    user = lock_user(session, user_id)
+    logins.end_logins(session, user)
+    _note(session, actor, user, f"Signed {user.email} out everywhere")
+
+
+def unbind(session: Session, user_id: str, *, actor: User) -> None:
+    """Whoever was bound to it by mistake may have made a password or a token, so those end too."""
+    user = lock_user(session, user_id)
+    if session.get(Identity, user_id):
+        logins.shut_out(session, user)
+        _note(session, actor, user, f"Unbound {user.email} from the identity provider")
 
 
 def close_account(session: Session, user_id: str, *, actor: User | None) -> None:
-    """The password is kept, so that a deactivation by mistake is quickly undone."""
+    """The password and the binding are kept, so that a deactivation by mistake is quickly undone."""
     user = _dispensable(session, user_id)
     if user.deactivated_at is None:
-        _end_all_but_password(session, user)
+        logins.revoke_all(session, user)
         user.deactivated_at = now()
         _note(session, actor, user, f"Deactivated {user.email}")
 
@@ -50,15 +64,9 @@ def reactivate(session: Session, user_id: str, *, actor: User | None) -> None:
     if user.is_imported:
         raise ConflictError(f"{user.name} stands for the speaker of imported reads, and cannot sign in.")
     if user.deactivated_at:
-        _end_all_but_password(session, user)  # such as a token that was being made just then
+        logins.revoke_all(session, user)  # such as a token that was being made just then
         user.deactivated_at = None
         _note(session, actor, user, f"Reactivated {user.email}")
-
-
-def _end_all_but_password(session: Session, user: User) -> None:
-    password_hash = user.password_hash
-    logins.shut_out(session, user)
-    user.password_hash = password_hash
 
 
 def _dispensable(session: Session, user_id: str) -> User:

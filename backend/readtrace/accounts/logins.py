@@ -1,9 +1,8 @@
-"""Signing in, by link or by password. Hashing is slow, so it is done outside write transactions."""
+"""Logins, and the links that begin one."""
 
-from datetime import timedelta
-from functools import cache
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
-from pwdlib import PasswordHash
 from sqlalchemy import ColumnElement, and_, bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
@@ -11,33 +10,43 @@ from readtrace.accounts import audit
 from readtrace.accounts.audit_models import Action
 from readtrace.accounts.hashing import new_token, token_hash
 from readtrace.accounts.mail_models import Mail
-from readtrace.accounts.models import ApiToken, Login, Means, SignInLink, User
-from readtrace.accounts.users import find_user, lock_user
+from readtrace.accounts.models import ApiToken, Identity, Login, Means, SignInLink, User
+from readtrace.accounts.users import lock_user
+from readtrace.accounts.visitor import Visitor
 from readtrace.core.database import Database
-from readtrace.core.errors import ForbiddenError, InvalidError, NotSignedInError
+from readtrace.core.errors import ForbiddenError, NotSignedInError
 from readtrace.core.installation import Installation
 from readtrace.core.settings import Settings
 from readtrace.core.tables import UtcDateTime, now
 
-LOGIN_LIFETIME = timedelta(days=30)
 LINK_LIFETIME = timedelta(days=7)
-MIN_PASSWORD_LENGTH = 12
+LONGEST_LOGIN = timedelta(days=90)
+MAX_LOGINS = 100
 
-_WRONG = "The email address or the password is wrong."
 _SPENT = "This link has been used or has expired."
-_passwords = PasswordHash.recommended()
 
 
-def issue_link(session: Session, user: User, *, reusable: bool = False) -> str:
+@dataclass(frozen=True)
+class NewLogin:
+    token: str
+    email: str
+
+
+def issue_link(session: Session, user: User, *, reusable: bool = False, by_operator: bool = False) -> str:
     """A path that signs the user in. It replaces the one that was shown before, but none that was mailed.
 
     The token is in the fragment, which browsers do not send: no log holds it and no mail scanner spends it.
     """
     token = new_token()
     revoke_link(session, user)
-    expires_at = now() + LINK_LIFETIME
     session.add(
-        SignInLink(token_hash=token_hash(token), user_id=user.id, reusable=reusable, expires_at=expires_at)
+        SignInLink(
+            token_hash=token_hash(token),
+            user_id=user.id,
+            reusable=reusable,
+            by_operator=by_operator,
+            expires_at=now() + LINK_LIFETIME,
+        )
     )
     return f"/join#{token}"
 
@@ -46,60 +55,82 @@ def revoke_link(session: Session, user: User) -> None:
     session.execute(delete(SignInLink).where(SignInLink.user_id == user.id))
 
 
-def shut_out(session: Session, user: User) -> None:
-    """End every way into the account."""
-    user.password_hash = None
+def revoke_mailed_links(session: Session, user: User) -> None:
+    session.execute(update(Mail).where(Mail.user_id == user.id).values(token_hash=None))
+
+
+def end_logins(session: Session, user: User, *, but: str = "") -> None:
+    session.execute(delete(Login).where(Login.user_id == user.id, Login.token_hash != token_hash(but)))
+
+
+def revoke_all(session: Session, user: User) -> None:
+    """Every link, login and token."""
     revoke_link(session, user)
-    _revoke_mailed_links(session, user)
-    session.execute(delete(Login).where(Login.user_id == user.id))
+    revoke_mailed_links(session, user)
+    end_logins(session, user)
     session.execute(delete(ApiToken).where(ApiToken.user_id == user.id))
 
 
-def sign_in_with_link(db: Database, token: str) -> str:
-    hashed = token_hash(token)
+def shut_out(session: Session, user: User) -> None:
+    """End every way into the account."""
+    revoke_all(session, user)
+    user.password_hash = None
+    session.execute(delete(Identity).where(Identity.user_id == user.id))
+
+
+def require_other_ways(settings: Settings) -> None:
+    if settings.oidc_only:
+        raise ForbiddenError("On this site, everybody signs in through their organisation.")
+
+
+def link_owner(session: Session, hashed: str) -> str:
     shown = select(SignInLink.user_id).where(SignInLink.token_hash == hashed, SignInLink.expires_at > now())
     mailed = select(Mail.user_id).where(Mail.token_hash == hashed, Mail.link_expires_at > now())
-    owner = shown.union_all(mailed)
-    with db.write() as session:
-        if (user_id := session.scalar(owner)) is None:
-            raise NotSignedInError(_SPENT)
-        user = lock_user(session, user_id)
-        if session.scalar(owner) is None:  # by another, while this waited for the lock
-            raise NotSignedInError(_SPENT)
-        link = session.get(SignInLink, hashed)
+    if (user_id := session.scalar(shown.union_all(mailed))) is None:
+        raise NotSignedInError(_SPENT)
+    return str(user_id)
+
+
+def lock_link_owner(session: Session, hashed: str) -> User:
+    user = lock_user(session, link_owner(session, hashed))
+    link_owner(session, hashed)  # another may have spent it, while this waited for the lock
+    return user
+
+
+def sign_in_with_link(installation: Installation, token: str, visitor: Visitor) -> NewLogin:
+    hashed = token_hash(token)
+    with installation.db.read() as session:
+        link_owner(session, hashed)  # so that a wrong one takes no lock
+    with installation.db.write() as session:
+        user = lock_link_owner(session, hashed)
+        link, means = session.get(SignInLink, hashed), Means.LINK
+        how = "a link" if link else "a mailed link"
+        if link and link.by_operator and installation.settings.oidc_only:
+            means, how = Means.OPERATOR_LINK, "a link from the command line, and not the identity provider"
+        else:
+            require_other_ways(installation.settings)
         if not (link and link.reusable):
             shut_out(session, user)  # a new link is how an account is recovered
-        return _start_login(session, user, "a link" if link else "a mailed link")
+        return start_login(session, user, means, how, visitor)
 
 
-def sign_in_with_password(db: Database, *, email: str, password: str) -> str:
-    with db.read() as session:
-        user = find_user(session, email)
-    # An unknown address costs as much time as a wrong password.
-    matches = _passwords.verify(password, (user and user.password_hash) or _decoy_hash())
-    if user is None or not matches:
-        if user:
-            audit.record_once(db, user, Action.SIGN_IN, "A sign-in failed: wrong password")
-        raise NotSignedInError(_WRONG)
-    with db.write() as session:
-        if (current := lock_user(session, user.id)).password_hash != user.password_hash:
-            raise NotSignedInError(_WRONG)
-        return _start_login(session, current, "a password")
-
-
-def set_password(db: Database, user: User, *, current: str, new: str, login_token: str) -> None:
-    """Set a password, sign out every browser but this one, and end any link that was mailed."""
-    if len(new) < MIN_PASSWORD_LENGTH:
-        raise InvalidError(f"A password needs at least {MIN_PASSWORD_LENGTH} characters.")
-    if user.password_hash and not _passwords.verify(current, user.password_hash):
-        raise ForbiddenError("The current password is wrong.")
-    password_hash, this = _passwords.hash(new), token_hash(login_token)
-    with db.write() as session:
-        user = require_login(session, user, login_token)
-        user.password_hash = password_hash
-        session.execute(delete(Login).where(Login.user_id == user.id, Login.token_hash != this))
-        _revoke_mailed_links(session, user)
-        audit.record(session, user, Action.EDIT, "Set a password")
+def start_login(session: Session, user: User, means: Means, how: str, visitor: Visitor) -> NewLogin:
+    """The user is locked."""
+    if user.deactivated_at:
+        raise NotSignedInError("This account has been deactivated. An admin can reactivate it.")
+    user.first_signed_in_at = user.first_signed_in_at or now()
+    theirs = select(Login.token_hash).where(Login.user_id == user.id, Login.expires_at > now())
+    kept = theirs.order_by(Login.created_at.desc()).limit(MAX_LOGINS - 1)
+    session.execute(delete(Login).where(Login.user_id == user.id, Login.token_hash.not_in(kept)))
+    session.execute(delete(Login).where(Login.token_hash == token_hash(visitor.login_token)))
+    token = new_token()
+    login = Login(
+        token_hash=token_hash(token), user_id=user.id, means=means, browser=visitor.browser, created_at=now()
+    )
+    login.expires_at = _end_of(login, user)
+    session.add(login)
+    audit.record(session, user, Action.SIGN_IN, f"Signed in with {how}")
+    return NewLogin(token, user.email)
 
 
 def valid_login(settings: Settings) -> ColumnElement[bool]:
@@ -128,41 +159,30 @@ def require_login(session: Session, user: User, token: str) -> User:
     return user
 
 
-def prolong_login(db: Database, user: User, token: str) -> bool:
-    """Somebody with no password cannot simply sign in again, so their login runs from their last visit."""
-    if user.password_hash:
-        return False
-    aged = (Login.token_hash == token_hash(token), Login.expires_at < now() + LOGIN_LIFETIME - timedelta(1))
+def note_visit(db: Database, user: User, token: str) -> None:
+    """It writes about once an hour."""
     with db.read() as session:
-        if session.scalar(select(Login.user_id).where(*aged)) is None:
-            return False
-    with db.write() as session:
-        session.execute(update(Login).where(*aged).values(expires_at=now() + LOGIN_LIFETIME))
-    return True
+        login = session.get(Login, token_hash(token))
+    if login and abs((end := _end_of(login, user)) - login.expires_at) > timedelta(hours=1):
+        with db.write() as session:
+            session.execute(update(Login).where(Login.token_hash == login.token_hash).values(expires_at=end))
 
 
 def sign_out(db: Database, token: str) -> None:
+    with db.read() as session:
+        if session.get(Login, token_hash(token)) is None:  # anybody can ask, and must take no lock
+            return
     with db.write() as session:
         ended = delete(Login).where(Login.token_hash == token_hash(token)).returning(Login.user_id)
         if user_id := session.scalar(ended):
             audit.record(session, session.get_one(User, user_id), Action.SIGN_IN, "Signed out")
 
 
-def _revoke_mailed_links(session: Session, user: User) -> None:
-    session.execute(update(Mail).where(Mail.user_id == user.id).values(token_hash=None))
-
-
-def _start_login(session: Session, user: User, means: str) -> str:
-    if user.deactivated_at:
-        raise NotSignedInError("This account has been deactivated. An admin can reactivate it.")
-    user.first_signed_in_at = user.first_signed_in_at or now()
-    session.execute(delete(Login).where(Login.user_id == user.id, Login.expires_at < now()))
-    token = new_token()
-    session.add(Login(token_hash=token_hash(token), user_id=user.id, expires_at=now() + LOGIN_LIFETIME))
-    audit.record(session, user, Action.SIGN_IN, f"Signed in with {means}")
-    return token
-
-
-@cache
-def _decoy_hash() -> str:
-    return _passwords.hash(new_token())
+def _end_of(login: Login, user: User) -> datetime:
+    if login.means in (Means.PROVIDER, Means.OPERATOR_LINK):  # so that who has left the provider is soon out
+        idle, longest = timedelta(hours=12), timedelta(hours=24)
+    elif user.password_hash:
+        idle, longest = timedelta(days=7), timedelta(days=30)
+    else:  # they cannot simply sign in again
+        idle, longest = timedelta(days=30), LONGEST_LOGIN
+    return min(now() + idle, login.created_at + longest)

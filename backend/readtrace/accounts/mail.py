@@ -11,7 +11,7 @@ from readtrace.accounts.hashing import new_token, token_hash
 from readtrace.accounts.logins import LINK_LIFETIME
 from readtrace.accounts.mail_models import Mail, MailKind
 from readtrace.accounts.models import User
-from readtrace.accounts.users import find_user, lock_user
+from readtrace.accounts.users import find_user, is_bound, lock_user
 from readtrace.core.installation import Installation
 from readtrace.core.settings import Settings
 from readtrace.core.tables import new_id, now
@@ -59,7 +59,7 @@ def send_mail(installation: Installation, lease: Lease) -> None:
         require_held(session, lease)
         mail = session.get_one(Mail, lease.subject_id)
         user = session.get_one(User, mail.user_id)
-        text = None if user.deactivated_at else _body(installation.settings, mail, user)
+        text = None if user.deactivated_at else _body(session, installation.settings, mail, user)
     if text:
         smtp.deliver(installation.settings, to=user.email, subject=mail.subject, text=text)
     with finishing(installation.db, lease) as session:
@@ -85,16 +85,20 @@ def _queue(
     return True
 
 
-def _body(settings: Settings, mail: Mail, user: User) -> str:
+def _body(session: Session, settings: Settings, mail: Mail, user: User) -> str:
     site = (settings.public_url or "").rstrip("/")
-    if mail.kind == MailKind.RESET:
+    if mail.kind == MailKind.RESET and not user.password_hash and is_bound(session, settings, user):
+        # A link would let a mailbox stand in for the provider's second factor.
+        way_in = f"You have no password here. Sign in through your organisation, at {site}"
+    elif mail.kind == MailKind.RESET:
         link = f"{site}/join?password#{_new_link(mail, RESET_LIFETIME)}"
         way_in = f"This link works once, within an hour, and lets you choose a new password:\n\n{link}"
     elif mail.kind == MailKind.INVITATION and user.first_signed_in_at is None:
         link = f"{site}/join#{_new_link(mail, LINK_LIFETIME)}"
+        forgotten = "" if settings.oidc_only else ', or choose "Forgot your password?" for a new link'
         way_in = (
             f"This link signs you in. It works once, within {LINK_LIFETIME.days} days:\n\n{link}\n\n"
-            f'After that, go to {site} and sign in, or choose "Forgot your password?" for a new link.'
+            f"After that, go to {site} and sign in{forgotten}."
         )
     else:
         way_in = f"Sign in at {site}"

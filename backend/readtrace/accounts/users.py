@@ -3,9 +3,10 @@ import re
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from readtrace.accounts.models import User
+from readtrace.accounts.models import Identity, User
 from readtrace.core.database import insert_unless_present
 from readtrace.core.errors import InvalidError, NotFoundError
+from readtrace.core.settings import Settings
 from readtrace.core.text import clean_name
 
 
@@ -25,6 +26,12 @@ def ensure_user(session: Session, *, email: str, name: str) -> User:
     email = clean_email(email)
     insert_unless_present(session, User, email=email, name=clean_name(name, what="A person's name"))
     return session.scalars(select(User).where(User.email == email)).one()
+
+
+def is_bound(session: Session, settings: Settings, user: User) -> bool:
+    """Whether they can sign in through the present identity provider."""
+    identity = session.get(Identity, user.id) if settings.oidc_issuer else None
+    return identity is not None and identity.issuer == settings.oidc_issuer
 
 
 def lock_user(session: Session, user_id: str) -> User:

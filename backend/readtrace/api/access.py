@@ -9,11 +9,12 @@ from typing import Annotated
 from fastapi import Depends, Path, Query, Request
 from fastapi.security import APIKeyCookie, HTTPAuthorizationCredentials, HTTPBearer
 
-from readtrace.accounts import tokens
+from readtrace.accounts import throttle, tokens
 from readtrace.accounts.logins import signed_in_user
 from readtrace.accounts.models import User
 from readtrace.api.cookies import get_cookie
-from readtrace.core.errors import ForbiddenError
+from readtrace.api.limits.senders import address_of
+from readtrace.core.errors import ForbiddenError, NotSignedInError
 from readtrace.core.installation import Installation
 from readtrace.core.tables import ID_PATTERN
 from readtrace.projects.members import require_role
@@ -48,10 +49,15 @@ _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]
 def _user(here: Here, request: Request, cookie: LoginToken, bearer: _Bearer) -> User:
     # A proxy in front may send a bearer of its own along with the cookie.
     if bearer is None or (cookie and not bearer.credentials.startswith(tokens.PREFIX)):
-        return signed_in_user(here, cookie or "")
+        user = signed_in_user(here, cookie or "")
+        # A page names its user, since another tab may have put somebody else's login in the cookie.
+        if request.headers.get("readtrace-user", user.id) != user.id:
+            raise NotSignedInError("Somebody else has signed in with this browser. Sign in again.")
+        return user
     if not request.scope["path"].startswith("/api/v1/"):
         raise ForbiddenError("An API token opens only the routes under /api/v1.")
-    return tokens.token_owner(here.db, bearer.credentials)
+    with throttle.counting_refusals(here, throttle.WRONG_TOKENS, address_of(request.scope)):
+        return tokens.token_owner(here.db, bearer.credentials)
 
 
 SignedIn = Annotated[User, Depends(_user)]

@@ -71,6 +71,18 @@ def reactivate_account(admin: Admin, account_id: IdPath, here: Here) -> None:
         admins.reactivate(session, account_id, actor=admin)
 
 
+@router.delete("/accounts/{account_id}/logins", status_code=204)
+def sign_account_out(admin: Admin, account_id: IdPath, here: Here) -> None:
+    with here.db.write() as session:
+        admins.sign_out_everywhere(session, account_id, actor=admin)
+
+
+@router.delete("/accounts/{account_id}/identity", status_code=204)
+def unbind_account(admin: Admin, account_id: IdPath, here: Here) -> None:
+    with here.db.write() as session:
+        admins.unbind(session, account_id, actor=admin)
+
+
 @router.get("/projects")
 def all_projects(_: Admin, here: Here) -> list[directory.ProjectCounts]:
     with here.db.read() as session:

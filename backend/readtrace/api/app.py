@@ -21,6 +21,7 @@ from readtrace.api import (
     members,
     planning,
     protocols,
+    provider,
     rating,
     reading,
     releases,
@@ -59,6 +60,7 @@ def create_app(installation: Installation | None) -> FastAPI:
     handle_errors(app)
 
     app.include_router(health.router)
+    app.include_router(provider.router)
     for router in (uploads.router, importing.router, leading.router, protocol_schema.router):
         app.include_router(router, prefix="/api/v1")
     internal: list[APIRouter] = [

@@ -99,7 +99,7 @@ def _set_up(
         assign_to_reader(session, project.id, lead.id)
         if (held := project_progress(session, project.id).held_cases) and not report.held:
             err.print(f"Cases that are still held: {held}. Release them under Manage > Held images.")
-        return issue_link(session, lead, reusable=True)
+        return issue_link(session, lead, reusable=True, by_operator=True)
 
 
 def _fetch_speech_models(settings: Settings) -> None:

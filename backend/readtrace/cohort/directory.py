@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from sqlalchemy import ColumnElement, func, or_, select, true
 from sqlalchemy.orm import Session
 
-from readtrace.accounts.models import User
+from readtrace.accounts.models import Identity, User
 from readtrace.cases.models import Case
 from readtrace.projects.models import Member, Project, Role
 from readtrace.reads.models import Read
@@ -34,6 +34,7 @@ class Account(BaseModel):
     name: str
     email: str
     is_admin: bool
+    is_bound: bool
     first_signed_in_at: datetime | None
     deactivated_at: datetime | None
     roles: list[AccountRole]
@@ -66,9 +67,10 @@ def list_accounts(
         rows.where(Member.user_id.in_(roles), *_BELONGS).order_by(Project.name_key)
     ):
         roles[user_id].append(AccountRole(project_id=project.id, project_name=project.name, role=role))
+    bound = set(session.scalars(select(Identity.user_id).where(Identity.user_id.in_(roles))))
     return AccountPage(
         total=session.execute(select(func.count(User.id)).where(*chosen)).scalar_one(),
-        items=[Account(**vars(user), roles=roles[user.id]) for user in users],
+        items=[Account(**vars(user), is_bound=user.id in bound, roles=roles[user.id]) for user in users],
     )
 
 

@@ -1,15 +1,16 @@
 import { Text, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useTranslation } from "react-i18next";
 import { api, unwrap } from "../api/client";
 import { Form } from "../shell/Form";
 import { Loaded } from "../shell/States";
+import { useWaysIn } from "./session";
 
 export function ForgotPassword({ email: given = "" }: { email?: string }) {
   const { t } = useTranslation();
   const [email, setEmail] = useInputState(given);
-  const ways = useQuery({ queryKey: ["ways in"], queryFn: () => unwrap(api.GET("/api/ui/login")) });
+  const ways = useWaysIn();
   const ask = useMutation({ mutationFn: () => unwrap(api.POST("/api/ui/login/reset", { body: { email } })) });
   if (ask.isSuccess)
     return (

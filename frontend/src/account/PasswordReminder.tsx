@@ -11,7 +11,7 @@ export function PasswordReminder() {
   const { me } = useSession();
   const { pathname, search } = useLocation();
   const [setting, { open, close }] = useDisclosure(search === "?password");
-  if (me.has_password || pathname !== "/") return null;
+  if (me.can_return || pathname !== "/") return null;
   return (
     <Group component="aside" justify="center" p="xs" bg="var(--mantine-primary-color-light)">
       <Text size="sm">{t("account.whyPassword")}</Text>

@@ -23,6 +23,10 @@ export function useMe() {
   });
 }
 
+export function useWaysIn() {
+  return useQuery({ queryKey: ["ways in"], queryFn: () => unwrap(api.GET("/api/ui/login")) });
+}
+
 export function useSession() {
   const session = useContext(SessionContext);
   if (!session) throw new Error("This page must be inside <SignedIn>.");

@@ -19,9 +19,22 @@ const CHANGES: Change[] = [
   {
     label: "New sign-in link",
     effect:
-      "For somebody who has lost their password. Opening the link clears the password, signs out their other browsers and revokes their API tokens.",
+      "For somebody who has lost their password. Opening the link clears the password and any binding to the identity provider, signs out their other browsers and revokes their API tokens.",
     suits: (account) => !account.deactivated_at,
     send: (whom) => unwrap(api.POST("/api/ui/admin/accounts/{account_id}/link", whom)),
+  },
+  {
+    label: "Sign out everywhere",
+    effect: "Every browser must sign in again. Their password and API tokens go on working.",
+    suits: (account) => !account.deactivated_at && Boolean(account.first_signed_in_at),
+    send: (whom) => unwrap(api.DELETE("/api/ui/admin/accounts/{account_id}/logins", whom)),
+  },
+  {
+    label: "Unbind from the provider",
+    effect:
+      "For an account that is bound to the wrong person at the identity provider, or whose owner has a new identity there. Its logins, password and API tokens end. It is bound again by a verified address or a new link. To keep somebody out, deactivate instead.",
+    suits: (account) => account.is_bound,
+    send: (whom) => unwrap(api.DELETE("/api/ui/admin/accounts/{account_id}/identity", whom)),
   },
   {
     label: "Make admin",

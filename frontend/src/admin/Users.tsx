@@ -106,6 +106,7 @@ function Standing({ account }: { account: Schemas["Account"] }) {
   return (
     <Group gap={6}>
       {account.is_admin && <Badge variant="light">Admin</Badge>}
+      {account.is_bound && <Badge variant="default">Provider</Badge>}
       {account.deactivated_at ? (
         <Badge variant="light" color="red">
           Deactivated

@@ -44,6 +44,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/ui/login/provider": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Go To Provider */
+        post: operations["go_to_provider"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/reads/{read_id}/takes/{take_id}/chunks/{seq}": {
         parameters: {
             query?: never;
@@ -520,6 +537,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/ui/me/browsers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Browsers */
+        get: operations["list_browsers"];
+        put?: never;
+        post?: never;
+        /** Sign Out Other Browsers */
+        delete: operations["sign_out_other_browsers"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/ui/admin/audit": {
         parameters: {
             query?: never;
@@ -635,6 +670,40 @@ export interface paths {
         /** Reactivate Account */
         post: operations["reactivate_account"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/ui/admin/accounts/{account_id}/logins": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Sign Account Out */
+        delete: operations["sign_account_out"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/ui/admin/accounts/{account_id}/identity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Unbind Account */
+        delete: operations["unbind_account"];
         options?: never;
         head?: never;
         patch?: never;
@@ -2927,6 +2996,8 @@ export interface components {
             email: string;
             /** Is Admin */
             is_admin: boolean;
+            /** Is Bound */
+            is_bound: boolean;
             /** First Signed In At */
             first_signed_in_at: string | null;
             /** Deactivated At */
@@ -5103,6 +5174,13 @@ export interface components {
             email: string;
             /** Has Password */
             has_password: boolean;
+            /** May Set Password */
+            may_set_password: boolean;
+            /**
+             * Can Return
+             * @description Whether they can sign in again without a new link.
+             */
+            can_return: boolean;
             /** Is Admin */
             is_admin: boolean;
         };
@@ -6209,6 +6287,30 @@ export interface components {
         ProtocolText: {
             /** Source */
             source: string;
+        };
+        /** ProviderAddress */
+        ProviderAddress: {
+            /** Url */
+            url: string;
+        };
+        /** ProviderSignIn */
+        ProviderSignIn: {
+            /**
+             * Path
+             * @description The page to end on.
+             * @default /
+             */
+            path: string;
+            /**
+             * Token
+             * @description A sign-in link's, to bind its account.
+             */
+            token?: string | null;
+            /**
+             * Email
+             * @description Only this account may sign in.
+             */
+            email?: string | null;
         };
         /** PublishedProtocol */
         PublishedProtocol: {
@@ -7788,6 +7890,18 @@ export interface components {
             /** Letters */
             letters: string[];
         };
+        /** SignedInBrowser */
+        SignedInBrowser: {
+            /** Browser */
+            browser: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Is This One */
+            is_this_one: boolean;
+        };
         /** SkipPage */
         SkipPage: {
             /** Total */
@@ -8569,6 +8683,11 @@ export interface components {
         WaysIn: {
             /** Mails Links */
             mails_links: boolean;
+            /**
+             * Provider
+             * @enum {string}
+             */
+            provider: "none" | "offered" | "only";
         };
         /** Welcome */
         Welcome: {
@@ -8828,6 +8947,39 @@ export interface operations {
                     "application/json": {
                         [key: string]: string;
                     };
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    go_to_provider: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProviderSignIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderAddress"];
                 };
             };
             /** @description Client Error */
@@ -9805,6 +9957,62 @@ export interface operations {
             };
         };
     };
+    list_browsers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignedInBrowser"][];
+                };
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sign_out_other_browsers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     audit_log: {
         parameters: {
             query?: {
@@ -10030,6 +10238,64 @@ export interface operations {
         };
     };
     reactivate_account: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                account_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sign_account_out: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                account_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    unbind_account: {
         parameters: {
             query?: never;
             header?: never;

@@ -12,6 +12,8 @@ RULES = {
     f"DELETE {ACCOUNT}/admin": (ADMINS, None),
     f"POST {ACCOUNT}/deactivate": (ADMINS, None),
     f"POST {ACCOUNT}/reactivate": (ADMINS, None),
+    f"DELETE {ACCOUNT}/logins": (ADMINS, None),
+    f"DELETE {ACCOUNT}/identity": (ADMINS, None),
     f"GET {ADMIN}/projects": (ADMINS, None),
     f"POST {ADMIN}/projects": (ADMINS, {"name": "Of WHO", "protocol": CHEST_XRAY.source}),
     f"GET {ADMIN}/protocols": (ADMINS, None),
@@ -26,12 +28,16 @@ RULES = {
     "POST /api/ui/me/tokens": (SIGNED_IN, {"name": "A script", "days": 30}),
     "DELETE /api/ui/me/tokens/{token_id}": ({"owner"}, None),
     "PUT /api/ui/me/password": (SIGNED_IN, {"current": "", "new": "a made-up password"}),
+    "GET /api/ui/me/browsers": (SIGNED_IN, None),
+    "DELETE /api/ui/me/browsers": (SIGNED_IN, None),
     "GET /api/ui/login": (EVERYBODY, None),
     "POST /api/ui/login/reset": (EVERYBODY, {"email": "WHO@example.org"}),
     "POST /api/ui/login/link": (set(), {"token": "wrong"}),
     "POST /api/ui/login/password": (set(), {"email": "WHO@example.org", "password": "wrong"}),
+    "POST /api/ui/login/provider": (set(), {"path": "/", "token": "wrong", "email": "WHO@example.org"}),
     "DELETE /api/ui/login": (EVERYBODY, None),
 }
+UNAUDITED = {"POST /api/ui/login/provider", f"DELETE {ACCOUNT}/identity"}  # here they find nothing to do
 
 
 def furnish(site, owner):

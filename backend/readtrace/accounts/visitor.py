@@ -1,0 +1,44 @@
+"""What is known of a browser that is not signed in yet."""
+
+import hmac
+from dataclasses import dataclass
+
+from readtrace.accounts.hashing import keyed_hash
+
+_ACCOUNTS_A_BROWSER = 8
+# The first match counts, since each browser also names its forebears.
+_BROWSERS = {"Edg": "Edge", "Firefox": "Firefox", "Chrome": "Chrome", "Safari": "Safari"}
+_SYSTEMS = {"Windows": "Windows", "Android": "Android", "iP": "iOS", "Mac": "macOS", "Linux": "Linux"}
+
+
+@dataclass(frozen=True)
+class Visitor:
+    address: str = ""
+    user_agent: str = ""
+    login_token: str = ""  # of the login that a new one replaces
+    marks: str = ""  # one for each account that has signed in there
+
+    @property
+    def browser(self) -> str:
+        """Only fixed words, since the header can hold anything."""
+        name, system = (
+            next((word for sign, word in words.items() if sign in self.user_agent), "")
+            for words in (_BROWSERS, _SYSTEMS)
+        )
+        return ", ".join(filter(None, (name, system)))
+
+    def is_known_to(self, key: bytes, email: str) -> bool:
+        mark = _mark(key, email).encode()
+        return any(hmac.compare_digest(mark, each.encode(errors="replace")) for each in self._marks())
+
+    def marks_with(self, key: bytes, email: str) -> str:
+        marks = dict.fromkeys([_mark(key, email), *self._marks()])
+        return ".".join([*marks][:_ACCOUNTS_A_BROWSER])
+
+    def _marks(self) -> list[str]:
+        parts = self.marks.split(".")[:_ACCOUNTS_A_BROWSER]
+        return [each for each in parts if len(each) == 32 and each.isascii() and each.isalnum()]
+
+
+def _mark(key: bytes, email: str) -> str:
+    return keyed_hash(key, "known", email)[:32]
