@@ -275,11 +275,10 @@ export class Recorder {
   }
 
   private async checkRoom(): Promise<void> {
-    const hadNone = this.state.get().full;
-    const room = await this.keeping.hasRoom();
-    if (this.closing.signal.aborted) return;
-    if (!room) this.waitForRoom();
-    else if (hadNone && (!this.unsaved.size || (await this.persist()))) this.state.update({ full: false });
+    const behind = this.state.get().full && this.draft.lastTake;
+    if (behind && !(await this.persist())) return;
+    if (await this.keeping.hasRoom()) this.state.update({ full: false });
+    else this.waitForRoom();
   }
 
   private waitForRoom(): void {
