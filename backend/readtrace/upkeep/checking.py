@@ -89,7 +89,7 @@ def _no_database(*, has_files: bool) -> Finding:
 
 def _other_revision(revision: str, known: list[str]) -> Finding:
     if revision in known:
-        problem, advice = "an earlier", "Start `readtrace serve`, which upgrades it, and check again."
+        problem, advice = "an earlier", "Run `readtrace migrate`, and check again."
     else:
         problem, advice = "a newer", "Upgrade this readtrace."
     return fault(

@@ -7,16 +7,16 @@ from functools import cache
 from alembic import command
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, MetaData, NullPool, create_engine
+from sqlalchemy import URL, Connection, MetaData, NullPool, create_engine
 
 from readtrace.core import migrate
 
 
+@cache
 def revisions() -> list[str]:
     """All that this readtrace knows, the latest first."""
-    with scratch_database() as connection:
-        scripts = ScriptDirectory.from_config(migrate.alembic_config(connection))
-        return [script.revision for script in scripts.walk_revisions()]
+    scripts = ScriptDirectory.from_config(migrate.alembic_config(None))
+    return [script.revision for script in scripts.walk_revisions()]
 
 
 def revision_of(connection: Connection) -> str | None:
@@ -39,6 +39,7 @@ def schema_at(revision: str) -> MetaData:
 
 @contextmanager
 def scratch_database(path: str = ":memory:") -> Iterator[Connection]:
-    with create_engine(f"sqlite:///{path}", poolclass=NullPool, hide_parameters=True).connect() as connection:
+    engine = create_engine(URL.create("sqlite", database=path), poolclass=NullPool, hide_parameters=True)
+    with engine.connect() as connection:
         connection.exec_driver_sql("PRAGMA synchronous = OFF")
         yield connection
