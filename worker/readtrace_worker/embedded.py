@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 import structlog
 
+from readtrace.core.garbage import start_and_end_quickly
 from readtrace.core.installation import connect
 from readtrace.core.logs import configure_logs, log_crash
 from readtrace.core.settings import Settings
@@ -53,6 +54,7 @@ def _run_child(settings: Settings, stopping: threading.Event) -> int | None:
 
 
 def _work(settings: Settings) -> None:
+    start_and_end_quickly()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent
     if hasattr(os, "nice"):
         os.nice(10)  # on a laptop, the next read is being recorded meanwhile

@@ -21,6 +21,7 @@ from readtrace.cli import (
 )
 from readtrace.cli.output import err
 from readtrace.core.errors import ReadtraceError
+from readtrace.core.garbage import start_and_end_quickly
 from readtrace.core.logs import configure_logs
 
 app = typer.Typer(
@@ -52,6 +53,7 @@ app.add_typer(users.user, name="user")
 
 
 def main() -> None:
+    start_and_end_quickly()
     configure_logs(service=False)
     try:
         app()
