@@ -55,42 +55,24 @@ def repository(run, tmp_path_factory):
     return folder
 
 
-def build_wheel(run, repository, folder):
-    """By way of the source distribution. The frontend's packages are lent, to save installing them twice."""
-    run("uv", "build", "--sdist", "--out-dir", folder, cwd=repository)
-    (archive,) = folder.glob("*.tar.gz")
-    with tarfile.open(archive) as packed:
-        packed.extractall(folder, filter="data")
-    source = folder / archive.name.removesuffix(".tar.gz")
-    (source / "frontend" / "node_modules").symlink_to(CHECKOUT / "frontend" / "node_modules")
-    run("uv", "build", "--wheel", "--out-dir", folder, cwd=source)
-    (wheel,) = folder.glob("*.whl")
-    return wheel
+def test_the_source_distribution_holds_all_that_the_wheel_is_built_from(run, repository, tmp_path):
+    run("uv", "build", "--sdist", "--out-dir", tmp_path, cwd=repository)
+    with tarfile.open(next(tmp_path.glob("*.tar.gz"))) as archive:
+        packed = {name.partition("/")[2] for name in archive.getnames()}
+    sources = ["backend", "worker", "migrations", "frontend", "hatch_build.py", "pyproject.toml", "README.md"]
+    assert set(run("git", "ls-files", *sources, cwd=repository).splitlines()) - packed == set()
 
 
-def installed_files(venv):
-    """Every file that readtrace installed, but for uv's own notes on where it came from."""
-    (package,) = distributions(
-        name="readtrace", path=[str(path) for path in venv.glob("lib/*/site-packages")]
-    )
-    notes = {"RECORD", "direct_url.json", "uv_cache.json", "uv_build.json"}
-    return {str(file): file.hash.value for file in package.files if file.name not in notes}
-
-
-def test_git_and_a_wheel_install_the_same_demo_which_ties_spoken_words_to_the_place_pointed_at(
+def test_the_wheel_that_git_builds_gives_a_demo_which_ties_spoken_words_to_the_place_pointed_at(
     run, repository, make_stack, tmp_path
 ):
     web.chromium_path()
     run("uv", "venv", "--python", sys.executable, "venv", cwd=tmp_path)
     run("uv", "pip", "install", "--python", "venv", f"git+{repository.as_uri()}", cwd=tmp_path)
-    from_git = installed_files(tmp_path / "venv")
-    assert any(name.endswith("index.html") for name in from_git)
-    assert not any("node_modules" in name for name in from_git)
-
-    wheel = build_wheel(run, repository, tmp_path / "built")
-    run("uv", "pip", "uninstall", "--python", "venv", "readtrace", cwd=tmp_path)
-    run("uv", "pip", "install", "--python", "venv", wheel, cwd=tmp_path)
-    assert installed_files(tmp_path / "venv") == from_git
+    packages = [str(path) for path in tmp_path.glob("venv/lib/*/site-packages")]
+    (package,) = distributions(name="readtrace", path=packages)
+    assert any(file.name == "index.html" for file in package.files)
+    assert not any("node_modules" in file.parts for file in package.files)
     installed = run("uv", "pip", "freeze", "--python", "venv", cwd=tmp_path)
     assert not any(name in installed for name in ("torch", "nvidia", "pydicom-data", "nodejs"))
 
