@@ -19,6 +19,7 @@ from readtrace.core.database import insert_missing
 from readtrace.core.errors import ConflictError, ForbiddenError, InvalidError, TooLargeError
 from readtrace.core.settings import Settings
 from readtrace.core.text import clean_name
+from readtrace.projects.invitation_limits import require_mail_allowance
 from readtrace.projects.members import TAKES_PART, member_to_change
 from readtrace.projects.models import Member, Project
 from readtrace.projects.profile import COUNTRIES
@@ -139,6 +140,8 @@ def _send(
     joining: bool,
 ) -> list[Welcome]:
     """A link lets its holder act as the user, so a lead gets one only for an account that holds nothing."""
+    if settings.smtp_url:
+        require_mail_allowance(session, project_id, users)
     project_name = session.get_one(Project, project_id).name
     theirs = select(Member.user_id).where(Member.user_id.in_([user.id for user in users]))
     in_several = set(session.scalars(theirs.group_by(Member.user_id).having(func.count() > 1)))

@@ -20,6 +20,7 @@ from readtrace.core.tables import new_id, now
 from readtrace.jobs.models import Job, JobKind, JobState
 from readtrace.jobs.queue import close, enqueue, open_jobs
 from readtrace.projects.models import Member, Project
+from readtrace.projects.projects import lock_project
 from readtrace.reads.models import Read
 from readtrace.releases.models import Release, ReleaseReader
 from readtrace.releases.options import ReleaseOptions, Step
@@ -27,6 +28,7 @@ from readtrace.transcripts.answer_models import AnswerVersion
 from readtrace.transcripts.models import Redaction
 
 MAX_LISTED = 200
+MAX_WAITING = 20
 
 State = Literal["building", "ready", "failed", "exported", "recalled"]
 
@@ -92,6 +94,12 @@ def new_release(session: Session, project_id: str, options: ReleaseOptions) -> R
 
 def request_release(session: Session, project_id: str, options: ReleaseOptions, *, actor: User) -> str:
     """The new release's id."""
+    lock_project(session, project_id)
+    waiting = (Job.kind == JobKind.RELEASE, Job.project_id == project_id, Job.due_at.is_not(None))
+    if session.execute(select(func.count()).where(*waiting)).scalar_one() >= MAX_WAITING:
+        raise ConflictError(
+            f"A project may have {MAX_WAITING} releases waiting. Wait for one, or delete one."
+        )
     release = new_release(session, project_id, options)
     session.add(release)
     enqueue(session, JobKind.RELEASE, release.id, project_id=project_id)
