@@ -71,7 +71,7 @@ def main():
     with TemporaryDirectory() as corpus:
         for codec in ("pcm16", "opus"):
             header, audio = full_header(codec)
-            Path(corpus, codec).write_bytes(pack(header)[4:] + b"\0" + audio[:200])
+            Path(corpus, codec).write_bytes(pack(header)[4:] + b"\0" + audio)
         atheris.Setup([*sys.argv, corpus], run)
         atheris.Fuzz()
 
