@@ -13,7 +13,6 @@ from readtrace.core.installation import Installation
 from readtrace.core.scratch import erase_abandoned
 from readtrace.jobs.models import IMPORT_QUEUE, LONG_QUEUES, RELEASE_QUEUE, Queue
 from readtrace.jobs.queue import has_unfinished, next_due
-from readtrace.jobs.workers import REPORT_EVERY
 from readtrace_worker import stopping
 from readtrace_worker.handlers import Handlers
 from readtrace_worker.model_supply import ModelSupply
@@ -101,8 +100,7 @@ def keep_tidy(installation: Installation) -> None:
 
 def _keep_reporting(installation: Installation, queues: Sequence[Queue]) -> None:
     while True:
-        report(installation, queues)
-        time.sleep(REPORT_EVERY.total_seconds())
+        time.sleep(report(installation, queues))
 
 
 def _serve(installation: Installation, queues: Callable[[], Sequence[str]]) -> None:

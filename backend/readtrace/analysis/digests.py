@@ -18,6 +18,7 @@ from readtrace.protocols.schema import Protocol
 from readtrace.reads.fixations import fixation_method
 from readtrace.reads.models import Read, ReadState
 from readtrace.transcripts.models import Transcript
+from readtrace.transcripts.versions import current_transcript
 
 
 class Digests:
@@ -76,8 +77,9 @@ class Digests:
 
 
 def keep_digests(installation: Installation, read_id: str, *more: DigestPart) -> None:
+    """Not before the read has a transcript, which would make them stale and runs the job again."""
     # Erasing takes a read's files before its rows.
     with suppress(FileNotFoundError), installation.db.read() as session:
         read = session.get(Read, read_id)
-        if read and read.state == ReadState.SEALED:
+        if read and read.state == ReadState.SEALED and current_transcript(session, read_id):
             Digests(installation, session, read.project_id, (*PARTS, *more)).of([read_id])

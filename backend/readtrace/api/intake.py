@@ -8,12 +8,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import structlog
-from sqlalchemy.exc import OperationalError
-from sqlalchemy.exc import TimeoutError as NoConnectionError
 
 from readtrace.api.limits.rates import Rate
 from readtrace.core.errors import TooManyError, UnavailableError
 from readtrace.core.installation import Installation
+from readtrace.core.outages import outage_in
 from readtrace.reads.batches import Arrival, Batches, Outcome
 
 # A commit costs as much as twenty chunks do. In a crowd, this much waiting makes the batches that large.
@@ -82,9 +81,9 @@ class Intake:
     def _outcomes(self, arrivals: Sequence[Arrival]) -> Sequence[Outcome | Exception]:
         try:
             return self._batches.store(arrivals)
-        except (OperationalError, NoConnectionError, UnavailableError) as error:  # as it would for each alone
-            return [error] * len(arrivals)
-        except Exception:
+        except Exception as error:
+            if outage_in(error):  # which each would meet alone too
+                return [error] * len(arrivals)
             structlog.get_logger().exception("a batch of chunks failed, so each is tried alone")
             return ["undecided"] * len(arrivals)
 

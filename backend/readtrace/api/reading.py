@@ -9,7 +9,7 @@ from readtrace.accounts.audit import record
 from readtrace.accounts.audit_models import Action
 from readtrace.api.access import Here, IdPath, OwnRead, SignedIn
 from readtrace.api.case_images import frame_response
-from readtrace.api.gates import ReadingProject, ShownRead
+from readtrace.api.gates import OwnShownRead, ReadingProject, ShownRead
 from readtrace.assignments.entry import WhyNone
 from readtrace.assignments.skips import Skipping, skip
 from readtrace.core.tables import ID_PATTERN
@@ -67,7 +67,7 @@ def skip_case(read: OwnRead, body: Skipping, here: Here, user: SignedIn) -> None
 
 
 @router.post("/reads/{read_id}/upcoming")
-def upcoming(read: OwnRead, _shown: ShownRead, body: NextRequest, here: Here, user: SignedIn) -> Upcoming:
+def upcoming(read: OwnShownRead, body: NextRequest, here: Here, user: SignedIn) -> Upcoming:
     """Reserves the case that is to follow this one, and lists its images."""
     reserved = reserve_read(here.db, read, user, finished=body.finished)
     with here.db.read() as session:

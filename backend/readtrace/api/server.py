@@ -7,6 +7,7 @@ import uvicorn
 
 from readtrace.api.app import create_app
 from readtrace.api.limits.connection import LimitedConnection
+from readtrace.core.garbage import settle_in
 from readtrace.core.installation import Installation
 
 NOTICE_S = 3  # in which a proxy moves its requests to the other API processes
@@ -33,6 +34,10 @@ class Server(uvicorn.Server):
             timeout_graceful_shutdown=FINISH_WITHIN_S,
         )
         super().__init__(config)
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        settle_in()
+        await super().startup(sockets)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._readiness.stopping = True

@@ -42,7 +42,9 @@ def _arrival(request: Request, body: bytes) -> Arrival | None:
     credential = authorization.removeprefix("Bearer ") if is_token else get_cookie(request, "login")
     read_id, take_id, seq = (request.path_params[name] for name in ("read_id", "take_id", "seq"))
     if credential and _is_id(read_id) and _is_id(take_id) and _is_number(seq) and int(seq) < MAX_CHUNKS:
-        return Arrival(credential, is_token, read_id, take_id, int(seq), body)
+        return Arrival(
+            credential, is_token, request.headers.get("readtrace-user"), read_id, take_id, int(seq), body
+        )
     return None
 
 

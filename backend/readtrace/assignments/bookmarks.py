@@ -6,8 +6,7 @@ image is released. The first two are looked up by case, and the last voids the b
 
 from collections.abc import Collection, Iterable
 
-from sqlalchemy import func, select
-from sqlalchemy.orm import Session
+from sqlalchemy import bindparam, func, select
 
 from readtrace.assignments.draws import FIRST, LAST
 from readtrace.assignments.models import Assignment, Bookmark, Slots
@@ -17,16 +16,18 @@ from readtrace.cases.holds_models import Decision
 from readtrace.cases.models import Image
 
 _MOST_LOOKED_UP = 1000  # past this, a search from the start is as quick
+_MARKS = select(Bookmark).filter_by(project_id=bindparam("project"), reader_id=bindparam("reader"))
+_HELD = select(func.count()).where(Image.project_id == bindparam("project"), Image.hold.is_not(None))
+_DECIDED = select(func.count()).where(Decision.project_id == bindparam("project"))
+_STATE_OF_HOLDS = select(_HELD.scalar_subquery(), _DECIDED.scalar_subquery())
 
 
 class Bookmarks:
     def __init__(self, prospects: Prospects) -> None:
         self._prospects, self._session, self._desk = prospects, prospects.session, prospects.desk
         self._key = {"project_id": self._desk.project_id, "reader_id": prospects.member.user_id}
-        self._marks = {
-            mark.lane: mark for mark in self._session.scalars(select(Bookmark).filter_by(**self._key))
-        }
-        self._holds = _state_of_holds(self._session, self._desk.project_id)
+        self._marks: dict[int, Bookmark] = {mark.lane: mark for mark in prospects.ask(_MARKS).scalars()}
+        self._holds = "/".join(map(str, prospects.ask(_STATE_OF_HOLDS).one()))
 
     def start(self, lane: Lane) -> int:
         mark = self._marks.get(lane.number)
@@ -61,11 +62,3 @@ class Bookmarks:
         between = Assignment.last_seen_at.between(mark.washed_out, self._prospects.washed_out)
         ended = select(Assignment.case_id).where(THEIRS, between)
         return self._prospects.ask(ended.limit(_MOST_LOOKED_UP + 1)).scalars()
-
-
-def _state_of_holds(session: Session, project_id: str) -> str:
-    held = select(func.count()).where(Image.project_id == project_id, Image.hold.is_not(None))
-    decided = select(func.count()).where(Decision.project_id == project_id)
-    return "/".join(
-        map(str, session.execute(select(held.scalar_subquery(), decided.scalar_subquery())).one())
-    )

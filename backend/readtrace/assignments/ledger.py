@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TypeVar
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from readtrace.assignments.draws import position_of
@@ -19,6 +19,10 @@ from readtrace.projects.models import Level, Member
 
 BATCH = 500  # cases to a transaction, where a lead changes many
 _HOLDING = (AssignmentState.OPEN, AssignmentState.SUBMITTED)
+_REFERENCES = select(ReferenceCase.case_id).where(ReferenceCase.case_id.in_(bindparam("cases")))
+_WHOSE = select(Assignment.project_id, Assignment.case_id, Assignment.reader_id).filter_by(
+    id=bindparam("assignment")
+)
 _T = TypeVar("_T")
 
 
@@ -92,8 +96,8 @@ class Ledger:
 
     def __init__(self, desk: Desk, case_ids: Collection[str]) -> None:
         self._desk = desk
-        apart = select(ReferenceCase.case_id).where(ReferenceCase.case_id.in_(case_ids))
-        self._references = set(desk.session.scalars(apart))  # which also flushes the session
+        # This also flushes the session.
+        self._references = set(desk.session.scalars(_REFERENCES, {"cases": list(case_ids)}))
         self._slots, self._entries = Rows(desk.session, Places, case_ids), Rows(desk.session, Entry, case_ids)
         self.entries = {entry.id: entry for entry in self._entries.items}
         self.history: dict[str, list[Entry]] = defaultdict(list)
@@ -159,8 +163,7 @@ def entry_of(
     session: Session, assignment_id: str, *, offers_more: bool
 ) -> Iterator[tuple[Ledger, Entry, Member]]:
     """One assignment and its reader, as they are once the desk is locked."""
-    key = select(Assignment.project_id, Assignment.case_id, Assignment.reader_id).filter_by(id=assignment_id)
-    project_id, case_id, reader_id = session.execute(key).one()
+    project_id, case_id, reader_id = session.execute(_WHOSE, {"assignment": assignment_id}).one()
     with ledger_of(lock_desk(session, project_id), [case_id], offers_more=offers_more) as ledger:
         member = session.get_one(Member, (project_id, reader_id), populate_existing=True)
         yield ledger, ledger.entries[assignment_id], member

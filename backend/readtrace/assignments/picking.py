@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from readtrace.assignments.bookmarks import Bookmarks
 from readtrace.assignments.draws import is_gold_turn, priority_at
@@ -14,6 +14,8 @@ from readtrace.assignments.priors import earlier_cases
 from readtrace.assignments.prospects import Offer, Prospects
 from readtrace.core.tables import now
 
+_CASES_OF = select(Assignment.case_id).where(Assignment.id.in_(bindparam("busy")))
+
 
 class Picker:
     """The desk must be locked. The cases of the `busy` assignments are passed over."""
@@ -21,8 +23,7 @@ class Picker:
     def __init__(self, prospects: Prospects, busy: Collection[str]) -> None:
         self._prospects, self._desk, self._session = prospects, prospects.desk, prospects.session
         self._reader_id = prospects.member.user_id
-        cases = select(Assignment.case_id).where(Assignment.id.in_(busy))
-        self._busy = self._session.scalars(cases).all() if busy else []
+        self._busy = self._session.scalars(_CASES_OF, {"busy": list(busy)}).all() if busy else []
 
     def pick(self, *, may_displace: bool) -> Assignment | WhyNone:
         prospects = self._prospects

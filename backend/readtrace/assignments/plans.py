@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from readtrace.assignments.models import StoredPlan
@@ -13,6 +14,13 @@ from readtrace.projects.models import Level
 MAX_READERS_A_CASE = 100
 MAX_ROUNDS = 9
 MAX_PRIORITY = 9
+
+_LOCKED = (
+    select(StoredPlan)
+    .filter_by(project_id=bindparam("project"))
+    .with_for_update()
+    .execution_options(populate_existing=True)
+)
 
 
 class Quota(BaseModel):
@@ -71,7 +79,7 @@ def lock_desk(session: Session, project_id: str) -> Desk:
 
     It is held until the commit. Lock the project, a member or a read before it, never after.
     """
-    stored = session.get(StoredPlan, project_id, with_for_update=True, populate_existing=True)
+    stored = session.scalar(_LOCKED, {"project": project_id})
     if stored is None:
         insert_unless_present(session, StoredPlan, project_id=project_id)
         return lock_desk(session, project_id)

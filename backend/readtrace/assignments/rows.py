@@ -59,31 +59,43 @@ class Entry:
 _Row = TypeVar("_Row", Places, Entry)
 
 
+class _Statements:
+    """Built once for each table."""
+
+    def __init__(self, kind: type[Places | Entry], model: type[Slots | Assignment]) -> None:
+        table, self.model = model.metadata.tables[model.__tablename__], model
+        self.names = [field.name for field in fields(kind)]
+        self.key = [(f"old_{column.name}", self.names.index(column.name)) for column in table.primary_key]
+        self.select = select(*table.c[*self.names]).where(table.c.case_id.in_(bindparam("cases")))
+        self.update = update(table).where(
+            *(each == bindparam(f"old_{each.name}") for each in table.primary_key)
+        )
+        self.insert = insert(table)
+
+
+_STATEMENTS = {Places: _Statements(Places, Slots), Entry: _Statements(Entry, Assignment)}
+
+
 class Rows(Generic[_Row]):
     """A table's rows for some cases. `save` writes what has changed in `items`, and what was appended."""
 
     def __init__(self, session: Session, kind: type[_Row], case_ids: Collection[str]) -> None:
-        self._session, self._model = session, Slots if kind is Places else Assignment
-        self._table = self._model.metadata.tables[self._model.__tablename__]
-        self._names = [field.name for field in fields(kind)]
-        rows = select(*self._table.c[*self._names]).where(self._table.c.case_id.in_(case_ids))
-        self._loaded = session.connection().execute(rows).all()
+        self._session, self._statements = session, _STATEMENTS[kind]
+        self._loaded = session.connection().execute(self._statements.select, {"cases": list(case_ids)}).all()
         self.items: list[_Row] = [kind(*row) for row in self._loaded]
 
     def save(self) -> None:
-        connection, values_of = self._session.connection(), attrgetter(*self._names)
-        key = [(f"old_{column.name}", self._names.index(column.name)) for column in self._table.primary_key]
+        connection, statements = self._session.connection(), self._statements
+        names, values_of = statements.names, attrgetter(*statements.names)
         edits: dict[tuple[str, ...], list[dict[str, Any]]] = defaultdict(list)
         for item, old in zip(self.items, self._loaded, strict=False):
             if (new := values_of(item)) != old:
-                edit = {name: a for name, a, b in zip(self._names, new, old, strict=True) if a != b}
-                edits[tuple(edit)].append(edit | {name: old[index] for name, index in key})
-        same = (column == bindparam(f"old_{column.name}") for column in self._table.primary_key)
-        statement = update(self._table).where(*same)
+                edit = {name: a for name, a, b in zip(names, new, old, strict=True) if a != b}
+                edits[tuple(edit)].append(edit | {name: old[index] for name, index in statements.key})
         for alike in edits.values():
-            connection.execute(statement, alike)
+            connection.execute(statements.update, alike)
         if added := self.items[len(self._loaded) :]:
-            rows = [dict(zip(self._names, values_of(item), strict=True)) for item in added]
-            connection.execute(insert(self._table), rows)
-        for stale in [each for each in self._session if isinstance(each, self._model)]:
+            rows = [dict(zip(names, values_of(item), strict=True)) for item in added]
+            connection.execute(statements.insert, rows)
+        for stale in [each for each in self._session if isinstance(each, statements.model)]:
             self._session.refresh(stale)

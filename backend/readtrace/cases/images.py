@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
-from sqlalchemy import Select, func, select, update
+from sqlalchemy import Select, bindparam, func, select, update
 from sqlalchemy.orm import Session
 from sqlalchemy.orm.interfaces import ORMOption
 
@@ -19,6 +20,8 @@ from readtrace.imaging.rendering import thumbnail
 # Images that were committed together share the start of their ids, and so a folder.
 BATCH_ID_LENGTH = 12
 _THUMBNAIL_PX = 96
+_ITS_PATIENT = select(Study.patient_id).filter_by(id=bindparam("study")).correlate(None).scalar_subquery()
+_OF_ITS_PATIENT = select(Study).filter_by(patient_id=_ITS_PATIENT).order_by(Study.id)
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ def exact_key(image_id: str, revision: int) -> str:
 
 def images_of(session: Session, case_id: str) -> list[Image]:
     """In the order in which they are shown, without those that are held."""
-    return images_by_case(session, [case_id]).get(case_id, [])
+    return list(session.scalars(_shown_in_case(), {"case": case_id}))
 
 
 def images_by_case(
@@ -70,9 +73,8 @@ def mark_begun(session: Session, case_id: str) -> None:
 
 def priors_of(session: Session, case: Case, *, with_held: bool = False) -> list[Prior]:
     """The patient's studies that are known to be earlier, newest first."""
-    current = session.get_one(Study, case.study_id)
-    priors = []
-    for study in _earlier_studies(session, current):
+    priors, (current, earlier) = [], _study_and_earlier(session, case)
+    for study in earlier:
         if images := list(session.scalars(_prior_images(case, [study], with_held=with_held))):
             priors.append(Prior(study.id, _days(study, current), images))
     return priors
@@ -112,7 +114,7 @@ def image_in_case(session: Session, *, case_id: str, image_id: str) -> Image:
     image = session.get(Image, image_id)
     if image and image.case_id != case_id:
         case = session.get_one(Case, case_id)
-        earlier = _earlier_studies(session, session.get_one(Study, case.study_id))
+        _, earlier = _study_and_earlier(session, case)
         image = session.scalar(_prior_images(case, earlier, with_held=False).where(Image.id == image_id))
     if image is None or image.hold is not None:
         raise NotFoundError("This case has no such image.")
@@ -147,6 +149,11 @@ def _in_order() -> Select[Image]:
     return select(Image).join(Series).order_by(*order, Image.id)
 
 
+@cache
+def _shown_in_case() -> Select[Image]:
+    return _in_order().where(Image.case_id == bindparam("case"), Image.hold.is_(None))
+
+
 def _prior_images(case: Case, studies: list[Study], *, with_held: bool) -> Select[Image]:
     images = _in_order().where(Series.study_id.in_([study.id for study in studies]))
     if case.begun_at:
@@ -154,9 +161,9 @@ def _prior_images(case: Case, studies: list[Study], *, with_held: bool) -> Selec
     return images if with_held else images.where(Image.hold.is_(None))
 
 
-def _earlier_studies(session: Session, current: Study) -> list[Study]:
-    studies = session.scalars(select(Study).where(Study.patient_id == current.patient_id).order_by(Study.id))
-    return _earlier(studies, current)
+def _study_and_earlier(session: Session, case: Case) -> tuple[Study, list[Study]]:
+    studies = {study.id: study for study in session.scalars(_OF_ITS_PATIENT, {"study": case.study_id})}
+    return studies[case.study_id], _earlier(studies.values(), studies[case.study_id])
 
 
 def _earlier(studies: Iterable[Study], current: Study) -> list[Study]:

@@ -49,9 +49,9 @@ class Participation(BaseModel):
 
 def steps_left(session: Session, user: User, project_id: str) -> list[Step]:
     """Before they may read. A lead has none: the images and the terms are theirs."""
-    if require_role(session, user, project_id, Role.READER) == Role.LEAD:
+    member = session.get(Member, (project_id, user.id))
+    if require_role(session, user, project_id, Role.READER) == Role.LEAD or member is None:
         return []
-    member = session.get_one(Member, (project_id, user.id))
     done: dict[Step, bool] = {
         "profile": member.profile_given_at is not None,
         "terms": member.terms_version == current_number(session, project_id),

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from readtrace.accounts.audit import record
@@ -18,6 +18,8 @@ from readtrace.projects.terms_models import Acceptance, TermsVersion
 
 MAX_TEXT_LENGTH = 20_000
 MAX_LANGUAGES = 30
+
+_LATEST = select(func.max(TermsVersion.version)).filter_by(project_id=bindparam("project"))
 
 
 def _plain(text: str) -> str:
@@ -94,8 +96,7 @@ def publish_terms(
 
 
 def current_number(session: Session, project_id: str) -> int:
-    latest = select(func.max(TermsVersion.version)).where(TermsVersion.project_id == project_id)
-    return session.scalars(latest).one()
+    return session.scalars(_LATEST, {"project": project_id}).one()
 
 
 def current_terms(session: Session, project_id: str) -> Terms:

@@ -1,3 +1,5 @@
+import json
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import ForeignKey, UniqueConstraint
@@ -26,4 +28,10 @@ class ProtocolVersion(Base):
 
     @property
     def protocol(self) -> Protocol:
-        return Protocol.model_validate(self.content)
+        return _parsed(json.dumps(self.content))
+
+
+@lru_cache(maxsize=64)
+def _parsed(content: str) -> Protocol:
+    """Every claim, submission and job asks, and checking one takes as long as several statements."""
+    return Protocol.model_validate(json.loads(content))

@@ -1,9 +1,16 @@
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from readtrace.core.errors import NotFoundError
 from readtrace.protocols.documents import ProtocolDocument
 from readtrace.protocols.models import ProtocolVersion
+
+_CURRENT = (
+    select(ProtocolVersion)
+    .filter_by(project_id=bindparam("project"))
+    .order_by(ProtocolVersion.version.desc())
+    .limit(1)
+)
 
 
 def publish(
@@ -23,8 +30,7 @@ def publish(
 
 
 def current_version(session: Session, project_id: str) -> ProtocolVersion:
-    versions = select(ProtocolVersion).where(ProtocolVersion.project_id == project_id)
-    return session.scalars(versions.order_by(ProtocolVersion.version.desc()).limit(1)).one()
+    return session.scalars(_CURRENT, {"project": project_id}).one()
 
 
 def numbered_version(session: Session, project_id: str, version: int) -> ProtocolVersion:

@@ -34,6 +34,7 @@ _READS = (
 class Arrival(NamedTuple):
     credential: str
     is_api_token: bool
+    user_id: str | None  # whom the page takes its user to be
     read_id: str
     take_id: str
     seq: int
@@ -51,7 +52,7 @@ class Batches:
         """It has committed when it returns."""
         outcomes: list[Outcome] = ["undecided"] * len(arrivals)
         uploads: dict[int, Upload] = {}
-        for at, (_, _, read_id, take_id, seq, body) in enumerate(arrivals):
+        for at, (*_, read_id, take_id, seq, body) in enumerate(arrivals):
             with suppress(ReadtraceError):  # only its reader is told what is wrong with it
                 uploads[at] = Upload.checked(read_id, take_id, seq, body)
         senders = {at: (arrivals[at].is_api_token, token_hash(arrivals[at].credential)) for at in uploads}
@@ -68,7 +69,8 @@ class Batches:
             reads = {row[0]: row[1:] for row in connection.execute(_READS, {"reads": named}).all()}
             admitted, held = {}, {}
             for at, upload in uploads.items():
-                if (read := reads.get(upload.read_id)) and read[0] == owners.get(senders[at]):
+                read, sender_id = reads.get(upload.read_id), owners.get(senders[at])
+                if read and read[0] == sender_id and arrivals[at].user_id in (None, sender_id):
                     try:
                         self._count_bytes(read[0], len(upload.body))
                     except TooManyError as error:

@@ -1,4 +1,4 @@
-"""What one read may add up to. It is checked as each chunk arrives, so whatever was acknowledged is sealed."""
+"""What one read may add up to. It is checked as chunks arrive, so whatever was acknowledged is sealed."""
 
 from collections.abc import Collection
 from typing import NamedTuple

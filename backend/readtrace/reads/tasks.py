@@ -1,6 +1,6 @@
 """What a reader is shown of a case. It holds no file name, no header and nothing of any other read."""
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from readtrace.cases.columns import ContextValue
@@ -12,6 +12,8 @@ from readtrace.protocols.schema import Protocol
 from readtrace.reads.case_images import CaseImages, describe_images
 from readtrace.reads.models import Read, ReadState, StoredChunk
 from readtrace.reads.shown import still_shown
+
+_TAKES = select(func.count(StoredChunk.take_id.distinct())).filter_by(read_id=bindparam("read"))
 
 
 class Task(CaseImages):
@@ -27,7 +29,6 @@ class Task(CaseImages):
 def describe_task(session: Session, read: Read) -> Task:
     if read.handed_out_at is None:
         raise NotFoundError("This case is only reserved. Open it from the project.")
-    takes = select(func.count(StoredChunk.take_id.distinct())).where(StoredChunk.read_id == read.id)
     shown = still_shown(session, read)
     protocol = session.get_one(ProtocolVersion, read.protocol_version_id).protocol
     # Once it is submitted, it is for reviewers, who may not share the reader's languages.
@@ -39,7 +40,7 @@ def describe_task(session: Session, read: Read) -> Task:
         project_id=read.project_id,
         case_number=read.number,
         submitted=read.state != ReadState.OPEN,
-        takes_received=session.scalars(takes).one(),
+        takes_received=session.connection().scalars(_TAKES, {"read": read.id}).one(),
         protocol=in_language(protocol, languages),
         context=[
             line.model_copy(update={"label": labels.get(line.label, line.label)})

@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
 from readtrace.assignments.claims import complete
@@ -20,6 +20,9 @@ from readtrace.reads.chunk_rows import Held, Upload, add_chunks
 from readtrace.reads.languages import LANGUAGES
 from readtrace.reads.limits import MAX_CHUNKS, MAX_TAKES
 from readtrace.reads.models import Read, ReadState, StoredChunk
+
+_RECORDED = select(func.count()).where(StoredChunk.read_id == bindparam("read"))
+_RECEIVED = _RECORDED.where(StoredChunk.take_id == bindparam("take"), StoredChunk.seq < bindparam("expected"))
 
 
 class Submission(BaseModel):
@@ -81,10 +84,10 @@ def _hold_read(session: Session, read_id: str) -> Read:
 
 
 def _require_all_chunks(session: Session, read_id: str, takes: dict[str, int]) -> None:
-    of_read = select(func.count()).where(StoredChunk.read_id == read_id)
-    if not session.scalar(of_read):
-        raise ConflictError("Nothing has been recorded for this read yet.")
+    connection = session.connection()
     for take_id, expected in takes.items():
-        received = session.scalar(of_read.where(StoredChunk.take_id == take_id, StoredChunk.seq < expected))
+        received = connection.scalar(_RECEIVED, {"read": read_id, "take": take_id, "expected": expected})
         if received != expected:
             raise ConflictError(f"Only {received} of the {expected} chunks of take {take_id} have arrived.")
+    if not takes and not connection.scalar(_RECORDED, {"read": read_id}):
+        raise ConflictError("Nothing has been recorded for this read yet.")
