@@ -130,7 +130,7 @@ class _Stocker(Filler):
         assignment_id = self.add(Assignment, **whose, round=1, position=0, state=AssignmentState.SUBMITTED)
         given = whose | {"project_id": self.project_id, "protocol_version_id": self.protocol_version_id}
         given |= {"assignment_id": assignment_id, "submitted_at": at}
-        given["files"] = json.dumps(self.copy_files(pattern, ids[pattern.read.id], inside))
+        given |= self.copy_files(pattern, ids[pattern.read.id], inside)
         sentences = [(row["id"], ids[row["id"]]) for row in pattern.rows[Segment]]
         for table, rows in pattern.rows.items():
             named = inside + sentences if table is Digest else inside
@@ -145,7 +145,7 @@ class _Stocker(Filler):
             )
 
     def copy_files(self, pattern, read_id, inside):
-        files = {}
+        files, kept = {}, None
         for name, original in pattern.files.items():
             content = original if self.linked else _with_ids(original, inside)
             sha256 = hashlib.sha256(content).hexdigest()
@@ -153,8 +153,10 @@ class _Stocker(Filler):
             self.put(files[name]["key"], content, like=(pattern, name))
         if pattern.fixations:
             key = fixations_key(Read(id=read_id, files=files))
-            self.put(key, _with_ids(pattern.fixations, inside), like=(pattern, "fixations"))
-        return files
+            content = pattern.fixations if self.linked else _with_ids(pattern.fixations, inside)
+            self.put(key, content, like=(pattern, "fixations"))
+            kept = json.dumps({"key": key, "sha256": hashlib.sha256(content).hexdigest()})
+        return {"files": json.dumps(files), "kept_fixations": kept}
 
     def put(self, key, content, *, like):
         path = self.storage.folder / key
