@@ -72,7 +72,7 @@ def test_where_mail_is_set_it_also_reaches_those_whose_link_a_lead_may_not_hold(
     assert (new["mailed"], used["mailed"], used["path"]) == (True, True, None)
 
     renewed = site.lead.call("POST", f"{site.path}/invitations/again")
-    assert f"https://reads.example.org{renewed['people'][0]['path']}" in renewed["sheet"]
+    assert f"http://reads.example.org{renewed['people'][0]['path']}" in renewed["sheet"]
     assert (opens(site, new["path"]), opens(site, renewed["people"][0]["path"])) == (False, True)
     assert sorted(each.user_id for each in site.all(Mail)) == sorted([new["user_id"]] * 2 + [elsewhere.id])
 

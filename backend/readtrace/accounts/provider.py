@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, Literal
 
 import httpx2
@@ -26,6 +26,7 @@ TIMEOUT_S = 10
 ALGORITHMS = [f"{kind}{bits}" for kind in ("RS", "PS", "ES") for bits in (256, 384, 512)]
 _LEEWAY_S = 60
 _METADATA_KEPT_S = 30
+_tls = cache(httpx2.create_ssl_context)  # loading the authorities costs more than all the rest
 
 
 @dataclass(frozen=True)
@@ -132,6 +133,7 @@ def _client(settings: Settings, metadata: _Metadata) -> OAuth2Client:
         redirect_uri=str(settings.public_url).rstrip("/") + CALLBACK_PATH,
         code_challenge_method="S256",
         timeout=TIMEOUT_S,
+        verify=_tls(),
     )
 
 
@@ -142,7 +144,8 @@ def _metadata(settings: Settings) -> _Metadata:
 @lru_cache(maxsize=1)
 def _discover(issuer: str, _period: int) -> _Metadata:
     with _failing("discovery at READTRACE_OIDC_ISSUER", Reason.UNAVAILABLE):
-        reply = httpx2.get(f"{issuer.rstrip('/')}/.well-known/openid-configuration", timeout=TIMEOUT_S)
+        url = f"{issuer.rstrip('/')}/.well-known/openid-configuration"
+        reply = httpx2.get(url, timeout=TIMEOUT_S, verify=_tls())
         found = _Metadata.model_validate_json(reply.raise_for_status().content)
     if found.issuer != issuer:
         raise ProviderRefusal(Reason.UNAVAILABLE, f"READTRACE_OIDC_ISSUER is not {found.issuer!r:.200}")
