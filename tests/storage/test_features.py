@@ -101,7 +101,8 @@ def test_while_the_store_is_cut_off_a_read_is_still_taken_and_is_sealed_afterwar
         refusal = site.lead.http.get(frame)
         assert (refusal.status_code, "cannot be reached" in refusal.text) == (503, True)
     site.lead.send_read(read_id, Take())
-    Handlers(site.installation).run(next_due(site.db, Queue.DEFAULT))
+    with pytest.raises(UnavailableError):
+        Handlers(site.installation).run(next_due(site.db, Queue.DEFAULT))
     assert not site.all(Read)[0].files
 
     wire.breaks = lambda _: False

@@ -106,7 +106,7 @@ class S3Storage(Storage):
         step = min(max(_RANGE_BYTES, (stop - start) // 64), _PART_BYTES)
         for at in range(start, stop, step):
             with self._link.asking() as store:
-                held = store.get_range(key, start=at, end=min(at + step, stop))
+                held = memoryview(store.get_range(key, start=at, end=min(at + step, stop)))
             yield from (bytes(held[each : each + PIECE_BYTES]) for each in range(0, len(held), PIECE_BYTES))
 
     def _settled(self, keys: Iterable[str]) -> list[Future[None]]:
