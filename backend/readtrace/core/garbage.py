@@ -4,12 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 
-def settle_in() -> None:
-    """For a server or a worker, once it has imported all: no collection walks through that again."""
-    gc.freeze()
-    gc.set_threshold(10_000)  # or the requests that wait for a commit outlive several collections
-
-
 def start_and_end_quickly() -> None:
     """Call this first in a process. Collections while it imports and exits cost more than a second."""
     gc.set_threshold(4000, 10, 20)
