@@ -35,4 +35,5 @@ def health_check(service, places):
 
 
 def moved(text, places):
-    return re.sub("|".join(map(re.escape, places)), lambda found: str(places[found[0]]), text)
+    longest_first = sorted(places, key=len, reverse=True)
+    return re.sub("|".join(map(re.escape, longest_first)), lambda found: str(places[found[0]]), text)

@@ -1,0 +1,76 @@
+"""Every way by which a value can reach a log. tests/deployment/test_stack.py tries real processes."""
+
+import json
+import logging
+import sys
+import threading
+import warnings
+
+import pytest
+import structlog
+from hypothesis import given
+from hypothesis import strategies as st
+from pydantic import TypeAdapter
+
+from readtrace.core.errors import InvalidError
+from readtrace.core.logs import configure_logs
+
+MARK = "MADEUP"
+log = structlog.get_logger()
+
+
+@pytest.fixture
+def as_a_service(monkeypatch):
+    for owner, name in ((sys, "excepthook"), (sys, "unraisablehook"), (threading, "excepthook")):
+        monkeypatch.setattr(owner, name, getattr(owner, name))
+    monkeypatch.setattr(logging.root, "handlers", [])
+    with warnings.catch_warnings(action="always"):
+        yield configure_logs
+    configure_logs(service=False)
+
+
+def fail():
+    try:
+        TypeAdapter(int).validate_python(MARK)
+    except ValueError as error:
+        error.add_note(MARK)
+        raise ExceptionGroup(MARK, [FileNotFoundError(2, MARK, MARK), error]) from error
+
+
+def test_failures_are_told_by_type_and_place_and_never_in_their_own_words(as_a_service, capsys):
+    as_a_service()
+    try:
+        fail()
+    except ExceptionGroup as error:
+        log.exception("caught")
+        log.warning("named", cause=InvalidError(MARK), other=[InvalidError(MARK)])
+        logging.getLogger("celery.app.trace").error(
+            "Task %(id)s: %(exc)s", {"id": 1, "exc": MARK}, exc_info=True
+        )
+        logging.getLogger("kombu").error("Cannot reach %s: %r, try %d", MARK, OSError(111, MARK), 2)
+        logging.getLogger("uvicorn.error").error(error)
+        sys.excepthook(type(error), error, error.__traceback__)
+    logging.getLogger("asyncio").error(f"Task failed with {MARK}")
+    warnings.warn(MARK, stacklevel=1)
+    (thread := threading.Thread(target=fail, name=MARK)).start()
+    thread.join()
+
+    written = capsys.readouterr()
+    assert (written.out, MARK in written.err) == ("", False)
+    caught, named, _, kombu, _, crash, library, warning, in_thread = map(json.loads, written.err.splitlines())
+    for entry in (caught, crash, in_thread):
+        assert [cause["type"] for cause in entry["traceback"]] == [
+            "ExceptionGroup",
+            "FileNotFoundError (ENOENT)",
+        ]
+        assert entry["traceback"][0]["at"][-1].endswith(" in fail")
+    assert named["cause"] == "readtrace.core.errors.InvalidError"
+    assert kombu["event"] == "Cannot reach _: 'ConnectionRefusedError (ECONNREFUSED)', try 2"
+    assert (library["library"], warning["kind"]) == ("asyncio", "UserWarning")
+
+
+@given(st.text(st.sampled_from('\n\r\x85\u2028\x1b\ud800"\\{}a')))
+def test_no_value_can_begin_a_line_of_its_own(capsys, value):
+    log.warning("tried", client=value)
+    (line,) = capsys.readouterr().err.splitlines()
+    assert (line.isprintable(), json.loads(line)["client"]) == (True, value)
