@@ -10,7 +10,6 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from pathlib import Path
 
 from sqlalchemy import insert, select, text, update
@@ -35,7 +34,7 @@ from readtrace.projects.models import Level, Role
 from readtrace.reads.models import Read
 from tests.support.people import Person
 from tests.support.services import run_postgres
-from tests.support.site import at_once, enrol
+from tests.support.site import enrol
 
 CASES, READS, READERS = 50_000, 100_000, 500
 REPEATS = 25
@@ -192,21 +191,6 @@ def in_bulk(project):
         print(f"| {name} | {time.perf_counter() - start:.1f} | {max(db.writes_s):.2f} |", flush=True)
 
 
-def all_at_once(project):
-    """Through one event loop, and so through one pool of threads, as in a server."""
-    cookies = [project.reader().http.cookies["readtrace_login"] for _ in range(READERS)]
-    with TestClient(project.app) as http:
-
-        def ask(cookie):
-            headers = {"cookie": f"readtrace_login={cookie}"}
-            return http.post(f"/api/ui/projects/{project.id}/next", json={"finished": []}, headers=headers)
-
-        start = time.perf_counter()
-        replies = at_once([partial(ask, cookie) for cookie in cookies])
-    given = sum(reply.raise_for_status().json()["task"] is not None for reply in replies)
-    print(f"\n{READERS} readers at once: {given} have a case after {time.perf_counter() - start:.1f} s")
-
-
 def main(kinds):
     app = create_app(None)
     for kind in kinds:
@@ -220,7 +204,6 @@ def main(kinds):
             print(f"\n{kind}: {CASES // 10:,} cases → {CASES:,}\n")
             compare(*projects)
             in_bulk(projects[1])
-            all_at_once(projects[1])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """A whole cohort reading at once against one `readtrace serve`, and against an empty FastAPI route.
 
-uv run python -m benchmarks.load [sqlite] [postgres] [--parts steady busy most] [--readers N] [--seconds N]
+uv run python -m benchmarks.load [sqlite] [postgres] [--parts steady busy stalls most] [--readers N]
 """
 
 import argparse
@@ -23,8 +23,8 @@ from readtrace.jobs.models import JobKind, JobState
 MOST_RATIO = 5
 HELD_P99_S = 1  # by then the next chunk is due
 GROWING_SHARE, GROWING_S = 0.05, 2
-BASELINE_S, SEARCH_S, SEARCH_STEP, SEARCH_MOST = 10, 20, 1.4, 6  # the last is a multiple of --readers
-PARTS = ["steady", "busy", "most"]
+BASELINE_S, SEARCH_S = 10, 20
+SEARCH = (1.2, 1.5, 2, 3, 4, 6)  # times --readers
 
 
 @dataclass
@@ -161,10 +161,15 @@ async def measure(served, empty, options):
         missed += ["acknowledging beside images and a release"] * (not busy.acknowledges)
         served.stack.wait_for(lambda: not served.count_jobs(JobState.RUNNING, JobKind.RELEASE), "the release")
         crowd.let_the_worker_finish()
+    if "stalls" in options.parts:
+        for title, act in served.long_writes().items():
+            acting = asyncio.create_task(asyncio.to_thread(act))
+            await crowd.read(title, SEARCH_S)
+            await acting
+            crowd.let_the_worker_finish()
     if "most" in options.parts:
-        count = options.readers
-        while (count := int(round(count * SEARCH_STEP, -1))) <= SEARCH_MOST * options.readers:
-            await crowd.grow(count)
+        for times in SEARCH:
+            await crowd.grow(round(times * options.readers))
             trials.append(await crowd.read("Searching", SEARCH_S))
             if not trials[-1].acknowledges:
                 break
@@ -177,7 +182,8 @@ async def measure(served, empty, options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("databases", nargs="*", default=["sqlite", "postgres"], metavar="sqlite|postgres")
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parts = ["steady", "busy", "most"]
+    parser.add_argument("--parts", nargs="+", choices=[*parts, "stalls"], default=parts)
     parser.add_argument("--readers", type=int, default=500)
     parser.add_argument("--seconds", type=int, default=60)
     parser.add_argument("--cases", type=int, default=50_000, help="with twice as many reads made already")
@@ -196,7 +202,7 @@ def main():
             with load_site.served(
                 database,
                 cases=options.cases,
-                readers=options.readers * (SEARCH_MOST if "most" in options.parts else 1),
+                readers=options.readers * (SEARCH[-1] if "most" in options.parts else 1),
                 earlier_reads=options.released * ("busy" in options.parts),
                 scratch=scratch,
             ) as served:

@@ -5,7 +5,7 @@ import random
 import sys
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import httpx2
@@ -47,12 +47,22 @@ class Served:
     def login(self, number):
         """The headers of a reader who has just signed in."""
         user_id = self.project.reader_ids[number]
+        cookies = "; ".join(f"{name}={value}" for name, value in self._sign_in(user_id).http.cookies.items())
+        return f"Cookie: {cookies}\r\nreadtrace-user: {user_id}"
+
+    def _sign_in(self, user_id):
         with self.installation.db.write() as session:
             link = issue_link(session, session.get_one(User, user_id))
         self.http.cookies.clear()
-        Person(self.http).join(link)
-        cookies = "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
-        return f"Cookie: {cookies}\r\nreadtrace-user: {user_id}"
+        (person := Person(self.http)).join(link)
+        return person
+
+    def long_writes(self):
+        lead, path = self._sign_in(self.project.lead_id), f"/projects/{self.project.project_id}/priority"
+        writes = {"A lead changes every case": partial(lead.call, "PUT", path, {"priority": 1, "filter": {}})}
+        if not self.postgres_pid:
+            writes["An erasing rewrites the database"] = self.installation.db.forget_deleted
+        return writes
 
     def cpu_s(self):
         own = cpu_s(self.stack.server.pid)
@@ -125,7 +135,7 @@ def served(database, *, cases, readers, earlier_reads, scratch):
         project = fill(installation.db, cases=cases, reads=2 * cases, readers=readers)
         _make_readable(installation, project.project_id, stack.folder / "frame")
         os.sync()
-        http = cleanup.enter_context(httpx2.Client(base_url=stack.url, trust_env=False, timeout=60))
+        http = cleanup.enter_context(httpx2.Client(base_url=stack.url, trust_env=False, timeout=600))
         yield Served(stack.start(), installation, project, http, postgres and _postmaster(installation))
 
 

@@ -23,7 +23,9 @@ NEW_FORM = """
 @contextmanager
 def failing_commits():
     def fail(_connection):
-        raise OperationalError("COMMIT", None, sqlite3.OperationalError("database or disk is full"))
+        cause = sqlite3.OperationalError("database or disk is full")
+        cause.sqlite_errorcode = sqlite3.SQLITE_FULL
+        raise OperationalError("COMMIT", None, cause)
 
     event.listen(Engine, "commit", fail)
     try:

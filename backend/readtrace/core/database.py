@@ -4,7 +4,7 @@ import hashlib
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -132,8 +132,11 @@ class Sqlite:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._threads = threading.Lock()
-        self._processes = FileLock(path.with_suffix(".lock"), thread_local=False)
+        self._next_thread, self._threads = threading.Lock(), threading.Lock()
+        self._next_process, self._processes = (
+            FileLock(path.with_suffix(suffix), thread_local=False, poll_interval=0.002)
+            for suffix in (".next.lock", ".lock")
+        )
         self._writer = _sqlite_engine(
             path, "journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"
         )
@@ -146,13 +149,18 @@ class Sqlite:
 
     @contextmanager
     def write(self) -> Iterator[Session]:
-        with (
-            self._threads,
-            self._processes.acquire(poll_interval=0.002),
-            Session(self._writer, expire_on_commit=False) as session,
-            session.begin(),
-        ):
+        with self._turn(), Session(self._writer, expire_on_commit=False) as session, session.begin():
             yield session
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """Whoever waits holds the place of the next, so a run of transactions cannot keep uploads out."""
+        with ExitStack() as held:
+            with self._next_thread:
+                held.enter_context(self._threads)
+            with self._next_process:
+                held.enter_context(self._processes)
+            yield
 
     @contextmanager
     def exclusively(self, name: str) -> Iterator[None]:
@@ -164,7 +172,7 @@ class Sqlite:
 
         The log keeps old pages too, and cannot be emptied under a long transaction. Writes wait meanwhile.
         """
-        with self._threads, self._processes, closing(sqlite3.connect(self._path, timeout=1)) as connection:
+        with self._turn(), closing(sqlite3.connect(self._path, timeout=1)) as connection:
 
             def empty_log() -> bool:
                 busy, *_ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
