@@ -38,7 +38,7 @@ def is_taken(body, *, longest_s=None):
     try:
         upload = Upload.checked("0" * 32, "1" * 32, 1, body)
     except (InvalidError, TooLargeError) as refusal:
-        assert 20 < len(str(refusal)) < 500
+        assert 20 < len(str(refusal)) < 500  # noqa: PT017
         return False
     if longest_s and upload.tally.last_sample > longest_s * 16_000:  # hours of silence take seconds to encode
         return True

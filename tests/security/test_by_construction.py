@@ -43,7 +43,8 @@ def test_only_modules_that_take_their_address_from_the_operator_can_open_a_conne
 
 
 def test_no_page_turns_text_into_markup_or_code():
-    sinks = r"dangerouslySetInnerHTML|\.(inner|outer)HTML|insertAdjacentHTML|document\.write|srcDoc|\beval\(|new Function"
+    sinks = r"dangerouslySetInnerHTML|\.(inner|outer)HTML|insertAdjacentHTML"
+    sinks += r"|document\.write|srcDoc|\beval\(|new Function"
     sources = [path for path in CHECKOUT.glob("frontend/src/**/*.ts*") if ".test." not in path.name]
     assert len(sources) > 100
     assert [path.name for path in sources if re.search(sinks, path.read_text())] == []
