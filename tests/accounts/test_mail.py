@@ -6,7 +6,7 @@ import pytest
 from readtrace.accounts import mail
 from readtrace.accounts.logins import issue_link
 from readtrace.accounts.mail_models import Mail
-from readtrace.accounts.models import User
+from readtrace.accounts.models import Identity, User
 from readtrace.accounts.users import ensure_user
 from readtrace.jobs.models import Job, Queue
 from readtrace.jobs.queue import next_due
@@ -91,6 +91,17 @@ def test_asking_for_a_reset_tells_nothing_and_shuts_nobody_out_until_its_link_is
     assert 59 < (latest.link_expires_at - latest.sent_at).total_seconds() / 60 <= 60
     make_past(site.db, Mail.link_expires_at)
     assert use(stranger, links(inbox)[3]).status_code == 401
+
+
+@on_one_database
+def test_a_mailbox_does_not_stand_in_for_the_identity_provider(site, inbox):
+    settings = site.installation.settings.model_copy(update={"oidc_issuer": "https://login.example.org"})
+    site.installation = replace(site.installation, settings=settings)
+    with site.db.write() as session:
+        session.add(Identity(user_id=site.lead.id, issuer=settings.oidc_issuer, subject="ana"))
+    visitor(site).call("POST", "/login/reset", {"email": site.lead.email})
+    site.run_jobs()
+    assert (inbox.recipients, links(inbox)) == ([site.lead.email], [])
 
 
 @on_one_database

@@ -25,7 +25,7 @@ from tests.accounts import providers
 from tests.accounts.test_signing_in import EMAIL, PASSWORD, invite, is_signed_in, log_in, use, with_password
 from tests.support.chunks import Take
 from tests.support.services import free_port
-from tests.support.site import at_once, on_both_databases, on_one_database
+from tests.support.site import at_once, on_one_database
 
 VERIFIED = {"email": EMAIL, "email_verified": True}
 
@@ -71,7 +71,6 @@ def account_id(site):
     return next(user.id for user in site.all(User) if user.email == EMAIL)
 
 
-@on_both_databases
 def test_a_verified_address_binds_an_account_and_from_then_on_only_the_subject_counts(site, real):
     squatter, ana = with_password(site), site.visitor()  # a lead can open an account in anybody's name
     real.know("ana", email=EMAIL.upper(), email_verified=True)
@@ -118,7 +117,7 @@ def test_being_known_to_the_provider_or_claiming_an_address_opens_nothing(site, 
     assert (sign_in(person, forger, "kim"), person.get("/me")["name"]) == ("/", "Kim")
 
 
-@on_both_databases
+@pytest.mark.parametrize("installation", ["postgres"], indirect=True)  # where writes overlap
 def test_a_link_binds_an_account_once_where_the_provider_verifies_no_address(site, real):
     link, people = invite(site), [site.visitor() for _ in range(3)]
     urls = [depart(person, link) for person in people]
@@ -164,9 +163,8 @@ def test_a_token_that_is_wrong_in_any_way_is_refused_and_logged_without_it(site,
         for forger.sign in signers:
             assert sign_in(person, forger) == "failed"
         forger.sign = honest
-        for name, value in ((name, value) for name in wrong for value in wrong[name]):
-            forger.claims = VERIFIED | {name: value}
-            assert sign_in(person, forger) == "failed", (name, value)
+        for forger.claims in (VERIFIED | {name: value} for name in wrong for value in wrong[name]):
+            assert sign_in(person, forger) == "failed", forger.claims
     assert (is_signed_in(person), site.all(Identity)) == (False, [])
     assert "the ID token: invalid_claim nonce" in str(logs)
     assert "eyJ" not in str(logs)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import Depends, Path, Query, Request
+from fastapi.requests import HTTPConnection
 from fastapi.security import APIKeyCookie, HTTPAuthorizationCredentials, HTTPBearer
 
 from readtrace.accounts import throttle, tokens
@@ -36,7 +37,7 @@ Here = Annotated[Installation, Depends(_installation)]
 
 
 class _LoginCookie(APIKeyCookie):
-    async def __call__(self, request: Request) -> str | None:
+    async def __call__(self, request: HTTPConnection) -> str | None:
         return get_cookie(request, "login")
 
 

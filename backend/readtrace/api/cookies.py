@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Literal
 
 from fastapi import Request, Response
+from fastapi.requests import HTTPConnection
 
 from readtrace.core.settings import Settings
 
@@ -17,7 +18,7 @@ def cookie_name(settings: Settings, kind: Kind = "login") -> str:
     return f"__Host-readtrace_{kind}" if settings.is_https else f"readtrace_{kind}"
 
 
-def get_cookie(request: Request, kind: Kind) -> str | None:
+def get_cookie(request: HTTPConnection, kind: Kind) -> str | None:
     return request.cookies.get(cookie_name(request.app.state.installation.settings, kind))
 
 
