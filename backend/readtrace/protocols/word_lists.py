@@ -1,4 +1,4 @@
-"""The words by which an analysis finds what readers said. docs/mentions.md describes them for leads."""
+"""The words by which an analysis finds what readers said. docs/analysis.md describes them for leads."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Agreement beyond chance, for any number of readers a case. docs/agreement.md gives the formulas."""
+"""Agreement beyond chance, for any number of readers a case. See docs/analysis-methods.md."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping

@@ -1,4 +1,4 @@
-"""The tables on attention. docs/mentions.md gives their columns."""
+"""The tables on attention. docs/analysis-methods.md gives their columns."""
 
 import numpy as np
 import pyarrow as pa

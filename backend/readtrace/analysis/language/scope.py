@@ -1,4 +1,4 @@
-"""Which findings a negation, a hedge or a question reaches. docs/mentions.md gives the rules."""
+"""Which findings a negation, a hedge or a question reaches. See docs/analysis-methods.md."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

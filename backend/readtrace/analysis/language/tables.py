@@ -1,4 +1,4 @@
-"""The tables on language. docs/mentions.md gives their columns."""
+"""The tables on language. docs/analysis-methods.md gives their columns."""
 
 from collections.abc import Sequence
 from functools import cached_property

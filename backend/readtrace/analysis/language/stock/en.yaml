@@ -1,4 +1,4 @@
-# Model-written; no radiologist has checked it. docs/mentions.md says what each of `lists` does.
+# Model-written; no radiologist has checked it. docs/analysis.md says what each of `lists` does.
 lists:
   negation_before: [
     no, not, without, nor, neither, never, nothing, no longer, no more, free of, clear of, negative for, absence of,
