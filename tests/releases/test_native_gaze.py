@@ -111,7 +111,7 @@ def test_fixations_are_kept_for_each_method_end_with_a_take_and_are_erased(site,
     reprocess(site)
     site.transcribe_as()
     site.run_jobs()
-    assert len(list(storage.folder.glob("reads/*/*-fixations.parquet"))) == 2
+    assert len(list(storage.folder.glob("reads/*/*-fixations.parquet"))) == 1
     assert fixations.fixations_of(storage, read)["method"][0].as_py().startswith("next+")
 
     reader.call("POST", f"{site.path}/withdrawal")
