@@ -41,23 +41,32 @@ function opusEncoder(output: EncoderOutput): Encoder {
   });
   encoder.configure(OPUS);
   let position = 0;
+  let held: number[] = [];
+  const encodeHeld = () => {
+    if (!held.length || encoder.state !== "configured") return;
+    const data = new AudioData({
+      format: "f32-planar",
+      sampleRate: SAMPLE_RATE,
+      numberOfChannels: 1,
+      numberOfFrames: held.length,
+      timestamp: Math.round((position * 1e6) / SAMPLE_RATE),
+      data: Float32Array.from(held),
+    });
+    position += held.length;
+    held = [];
+    encoder.encode(data);
+    data.close();
+  };
   return {
     push(samples) {
-      if (!samples.length || encoder.state !== "configured") return;
-      const data = new AudioData({
-        format: "f32-planar",
-        sampleRate: SAMPLE_RATE,
-        numberOfChannels: 1,
-        numberOfFrames: samples.length,
-        timestamp: Math.round((position * 1e6) / SAMPLE_RATE),
-        data: samples,
-      });
-      encoder.encode(data);
-      data.close();
-      position += samples.length;
+      for (const value of samples) held.push(value);
+      // Chromium takes one request each time round the page's queue. On a busy computer a request for each
+      // block falls ever further behind, and what is not encoded is not saved.
+      if (!encoder.encodeQueueSize) encodeHeld();
     },
     async finish() {
       if (encoder.state !== "configured") return;
+      encodeHeld();
       await encoder.flush().then(
         () => encoder.close(),
         () => output.failed(),
