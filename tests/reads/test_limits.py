@@ -5,6 +5,8 @@ import uuid
 
 import pytest
 
+from readtrace.accounts.models import User
+from readtrace.accounts.tokens import create_token
 from readtrace.api import intake
 from readtrace.reads import gaze_input, limits, sealing
 from readtrace.reads.models import Read, StoredChunk, TakeTally
@@ -84,13 +86,17 @@ def test_stalls_and_a_fast_mouse_never_keep_a_read_from_being_sealed(site, monke
     assert left_out == [{"count": 40}] * 2
 
 
-def test_a_readers_upload_rate_holds_up_nobody_else(site, monkeypatch):
+def test_a_readers_upload_rate_counts_all_their_ways_in_and_holds_up_nobody_else(site, monkeypatch):
     body = pack(HEADER, AUDIO)
     monkeypatch.setattr(intake, "READER_BYTES_AT_ONCE", 1.5 * len(body))
     monkeypatch.setattr(intake, "READER_BYTES_A_SECOND", 1)
     for person in site.lead, site.member():
         read_id, _ = site.open_read(person)
         assert person.put_chunk(read_id, ONE, 0, body).status_code == 204
-        refused = person.put_chunk(read_id, OTHER, 0, body)
-        assert (refused.status_code, refused.headers["retry-after"]) == (429, "1")
+        with site.db.write() as session:
+            token = create_token(session, session.get_one(User, person.id), name="Uploads")
+        for headers in {}, {"authorization": f"Bearer {token}"}:
+            person.http.headers.update(headers)
+            refused = person.put_chunk(read_id, OTHER, 0, body)
+            assert (refused.status_code, refused.headers["retry-after"]) == (429, "1")
     assert len(site.all(StoredChunk)) == 2

@@ -36,6 +36,7 @@ class Intake:
 
     async def store(self, arrival: Arrival) -> bool:
         """False if a batch could not decide: see `Outcome`."""
+        self.count_bytes(arrival.credential, len(arrival.body))  # a batch knows the reader only after parsing
         answer: _Answer = asyncio.get_running_loop().create_future()
         with self._lock:
             size = self._waiting_bytes + len(arrival.body)
@@ -49,9 +50,9 @@ class Intake:
             raise outcome
         return outcome == "stored"
 
-    def count_bytes(self, reader_id: str, size: int) -> None:
+    def count_bytes(self, sender: str, size: int) -> None:
         with self._lock:
-            if not self._rate.take(reader_id, size):
+            if not self._rate.take(sender, size):
                 most = f"{READER_BYTES_AT_ONCE:,} bytes at once, then {READER_BYTES_A_SECOND:,} a second"
                 raise TooManyError(f"A reader may upload {most}.", 1)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from sqlalchemy import and_, bindparam, select
+from sqlalchemy import Text, and_, bindparam, select
 
 from readtrace.accounts.hashing import token_hash
 from readtrace.accounts.logins import valid_login
@@ -20,7 +20,7 @@ from readtrace.reads.models import Read
 # "undecided": nothing was stored, and the checks for a lone chunk will store it or say why not.
 Outcome = ReadtraceError | Literal["stored", "undecided"]
 
-_HASHES = bindparam("hashes", expanding=True)
+_HASHES = bindparam("hashes", type_=Text, expanding=True)
 _TOKENS = select(ApiToken.token_hash, User.id).join(User).where(ApiToken.token_hash.in_(_HASHES), IN_USE)
 # A batch waits for no lock, so that it can neither deadlock nor be held up by one reader's submission.
 _READS = (
@@ -60,7 +60,8 @@ class Batches:
             return outcomes
 
         with self.installation.db.write() as session:
-            connection, owners = session.connection(), {}
+            connection = session.connection()
+            owners: dict[tuple[bool, str], str] = {}
             for kind, statement in self._owners.items():
                 if hashes := [hashed for own, hashed in senders.values() if own == kind]:
                     rows = connection.execute(statement, {"hashes": hashes}).all()

@@ -13,7 +13,7 @@ from readtrace.reads.chunk import check_chunk
 from readtrace.reads.limits import Tally, excess_of, tally_of
 from readtrace.reads.models import Read, ReadState, StoredChunk, Take, TakeTally, chunk_checksum
 
-_TALLIES = select(TakeTally.__table__.c["read_id", "take_id", *Tally._fields]).where(
+_TALLIES = select(*TakeTally.__table__.c["read_id", "take_id", *Tally._fields]).where(
     TakeTally.read_id.in_(bindparam("reads"))
 )
 _BODY = select(StoredChunk.body).filter_by(

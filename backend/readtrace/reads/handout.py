@@ -74,7 +74,9 @@ def reserve_read(db: Database, current: Read, reader: User, *, finished: Collect
     with _FEW_AT_A_TIME, db.write() as session:
         busy = [current.assignment_id, *_assignments(session, reader, finished)]
         assignment = reserve_next(session, current.project_id, reader.id, busy=busy)
-        return assignment and _read_for(session, assignment, session.get_one(Case, assignment.case_id))[0]
+        if assignment is None:
+            return None
+        return _read_for(session, assignment, session.get_one(Case, assignment.case_id))[0]
 
 
 def _next_number(session: Session, read: Read, case: Case) -> int:
