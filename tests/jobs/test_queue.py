@@ -8,11 +8,12 @@ from readtrace.jobs import queue
 from readtrace.jobs.models import Job, JobKind, Queue
 from readtrace.reads.models import Read
 from readtrace.reads.sealing import seal
+from readtrace.transcripts.models import Transcript
 from readtrace_worker import handlers
 from readtrace_worker.handlers import Handlers
 from tests.support.chunks import Take
 from tests.support.services import wait_for
-from tests.support.site import at_once, make_past
+from tests.support.site import at_once, make_past, timed
 
 
 @pytest.fixture
@@ -29,7 +30,11 @@ def test_a_job_is_not_handed_out_before_its_row_is_committed(installation):
         queue.enqueue(session, JobKind.SEAL, "a" * 32, project_id=None)
         session.flush()
         assert queue.next_due(installation.db, Queue.DEFAULT) is None
-    assert queue.next_due(installation.db, Queue.DEFAULT) is not None
+        if installation.settings.database_url:  # on SQLite it would wait for this transaction
+            assert queue.mark_for_sending(installation.db, Queue.DEFAULT, limit=1) == []
+    (job_id,) = queue.mark_for_sending(installation.db, Queue.DEFAULT, limit=1)
+    assert queue.next_due(installation.db, Queue.DEFAULT) == job_id
+    assert queue.take(installation.db, job_id, lease_s=600).attempt == 1
 
 
 def test_of_workers_that_get_the_same_job_at_once_one_runs_it(site, job):
@@ -50,6 +55,22 @@ def test_an_attempt_that_was_taken_over_can_store_renew_and_fail_nothing(site, j
 
     seal(site.installation, current)
     assert site.lead.stage(job.subject_id) == "transcribing"
+
+
+def test_a_transcription_redelivered_while_it_runs_leaves_one_transcript_and_its_edit(site):
+    read_id, heard = site.sealed_read(), timed(["No effusion."])
+    slow = site.take()
+    make_past(site.db, Job.due_at)
+    site.transcribe_as(*heard)
+    site.lead.correct(read_id, "Small effusion.").raise_for_status()
+    site.retime()
+    with pytest.raises(queue.LeaseLostError):
+        site.transcribe_as(*heard, lease=slow)
+    assert sorted((each.source, each.is_current) for each in site.all(Transcript)) == [
+        ("machine", False),
+        ("person", True),
+    ]
+    assert site.lead.replay(read_id)["transcript"]["segments"][0]["text"] == "Small effusion."
 
 
 def test_delivering_a_finished_job_again_does_nothing(site, job):

@@ -9,7 +9,7 @@ import signal
 import socket
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -44,7 +44,43 @@ def wait_for(condition, what, *, explain=str):
     return value
 
 
-class PostgresServer:
+def children_of(pid):
+    """Linux only."""
+    children = []
+    for thread in Path(f"/proc/{pid}/task").glob("*"):
+        with suppress(FileNotFoundError, ProcessLookupError):
+            children += map(int, (thread / "children").read_text().split())
+    return children
+
+
+def is_gone(pid):
+    try:
+        return "zombie" in Path(f"/proc/{pid}/status").read_text()
+    except (FileNotFoundError, ProcessLookupError):
+        return True
+
+
+class _Server:
+    def start(self):
+        log, name = Path(self.options["cwd"], "log"), self.command[0]
+        with log.open("ab") as output:
+            self.process = subprocess.Popen(self.command, stdout=output, stderr=output, **self.options)
+        wait_for(lambda: self.process.poll() is not None or self.answers(), name, explain=log.read_text)
+        if self.process.returncode is not None:
+            raise RuntimeError(f"{name} did not start:\n{log.read_text()}")
+
+    def crash(self):
+        """Kill all its processes. `start` brings it back on the same port and files."""
+        self.process.send_signal(signal.SIGSTOP)  # so that it starts no others
+        os.waitpid(self.process.pid, os.WUNTRACED)
+        children = children_of(self.process.pid)
+        for pid in (*children, self.process.pid):
+            os.kill(pid, signal.SIGKILL)
+        self.process.wait()
+        wait_for(lambda: all(map(is_gone, children)), "the server's processes to end")
+
+
+class PostgresServer(_Server):
     def __init__(self, url):
         self._url, self._numbers = url, itertools.count()
 
@@ -70,7 +106,7 @@ class PostgresServer:
             connection.execute(statement)
 
 
-class RedisServer:
+class RedisServer(_Server):
     DATABASES = 256
 
     def __init__(self, url):
@@ -123,14 +159,10 @@ def run_redis():
 
 @contextmanager
 def _running(command, server, options):
-    log = Path(options["cwd"], "log")
-    with log.open("wb") as output:
-        process = subprocess.Popen(command, stdout=output, stderr=output, **options)
+    server.command, server.options = command, options
     try:
-        wait_for(lambda: process.poll() is not None or server.answers(), command[0], explain=log.read_text)
-        if process.returncode is not None:
-            raise RuntimeError(f"{command[0]} did not start:\n{log.read_text()}")
+        server.start()
         yield
     finally:
-        process.send_signal(signal.SIGINT)  # for both, a shutdown that waits for no client
-        process.wait()
+        server.process.send_signal(signal.SIGINT)  # for both, a shutdown that waits for no client
+        server.process.wait()

@@ -20,7 +20,6 @@ from redis import Redis, RedisError
 from readtrace.core.installation import Installation, connect
 from readtrace.jobs.models import LONG_QUEUES, Queue
 from readtrace.jobs.queue import mark_for_sending
-from readtrace.jobs.workers import REPORT_EVERY
 from readtrace_worker.handlers import Handlers
 from readtrace_worker.model_supply import ModelSupply
 from readtrace_worker.patience import unless_outage
@@ -81,8 +80,10 @@ def run_worker(installation: Installation, queues: Sequence[Queue]) -> None:
 
     def start_dispatching(sender: Any, **_: Any) -> None:
         sender.timer.call_repeatedly(_TOP_UP_EVERY_S, _dispatcher(app, sender, installation, queues))
-        report(installation, queues)
-        sender.timer.call_repeatedly(REPORT_EVERY.total_seconds(), report, [installation, queues])
+        keep_reporting(sender.timer)
+
+    def keep_reporting(timer: Any) -> None:
+        timer.call_after(report(installation, queues), keep_reporting, [timer])
 
     def start_tidying(**_: Any) -> None:
         # In a child: once the parent has used S3, no child that it forks can.

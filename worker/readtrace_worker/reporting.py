@@ -7,14 +7,15 @@ from readtrace.core.errors import ReadtraceError
 from readtrace.core.installation import Installation
 from readtrace.core.settings import Settings
 from readtrace.jobs.models import Queue
-from readtrace.jobs.workers import WorkerModel, record_worker
+from readtrace.jobs.workers import REPORT_EVERY, WorkerModel, record_worker
 from readtrace_worker.models.choice import needed_models
 from readtrace_worker.models.inventory import list_models
 from readtrace_worker.models.layouts import Kind
-from readtrace_worker.patience import unless_outage
+from readtrace_worker.patience import PAUSE_S, unless_outage
 
 
-def report(installation: Installation, queues: Sequence[Queue]) -> None:
+def report(installation: Installation, queues: Sequence[Queue]) -> float:
+    """In how many seconds the next is due: soon, if this one met an outage."""
     models, problem = [], None
     try:
         models = _models(installation.settings, queues)
@@ -25,6 +26,8 @@ def report(installation: Installation, queues: Sequence[Queue]) -> None:
             record_worker(session, host=socket.gethostname(), queues=queues, models=models, problem=problem)
         if heartbeat := installation.settings.heartbeat_file:
             heartbeat.touch()
+        return REPORT_EVERY.total_seconds()
+    return PAUSE_S
 
 
 def _models(settings: Settings, queues: Sequence[Queue]) -> list[WorkerModel]:

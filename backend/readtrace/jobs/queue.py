@@ -131,10 +131,15 @@ def close(session: Session, kind: JobKind, subject_id: str) -> None:
 def finishing(db: Database, lease: Lease) -> Iterator[Session]:
     """The transaction that stores a job's result and marks it done, if the lease is still held."""
     with db.write() as session:
-        done = update(Job).where(_held(lease)).values(state=JobState.DONE, due_at=None).returning(Job.id)
-        if session.scalar(done) is None:
-            raise LeaseLostError(f"Job {lease.job_id} was taken over by a later attempt.")
+        finish(session, lease)
         yield session
+
+
+def finish(session: Session, lease: Lease) -> None:
+    """`finishing`, for a transaction that must lock something else first."""
+    done = update(Job).where(_held(lease)).values(state=JobState.DONE, due_at=None).returning(Job.id)
+    if session.scalar(done) is None:
+        raise LeaseLostError(f"Job {lease.job_id} was taken over by a later attempt.")
 
 
 def fail(db: Database, lease: Lease, *, problem: str, for_good: bool = False) -> None:

@@ -1,6 +1,6 @@
 """The job that gives a read its flags. It runs after sealing, and again whenever the current text changes."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import asdict
 
@@ -8,7 +8,7 @@ from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from readtrace.core.installation import Installation
-from readtrace.jobs.queue import Lease, LeaseLostError, finishing
+from readtrace.jobs.queue import Lease, LeaseLostError, finish
 from readtrace.projects.models import Member
 from readtrace.protocols.models import ProtocolVersion
 from readtrace.protocols.thresholds import FlagKind
@@ -21,7 +21,10 @@ from readtrace.reads.fixations import keep_fixations
 from readtrace.reads.models import Read
 
 
-def assess_read(installation: Installation, lease: Lease) -> None:
+def assess_read(
+    installation: Installation, lease: Lease, then: Callable[[Session, str], None] = lambda *_: None
+) -> None:
+    """`then` is given the read's id, and commits together with its flags."""
     db, verdicts = installation.db, {}
     try:
         with db.read() as session:
@@ -36,9 +39,12 @@ def assess_read(installation: Installation, lease: Lease) -> None:
             if _unless_withdrawn(session, lease.subject_id):
                 raise
     # A new text starts this job over, and erasing deletes it. Neither is a failure.
-    with suppress(LeaseLostError), finishing(db, lease) as session:
+    with suppress(LeaseLostError), db.write() as session:
+        session.get(Read, lease.subject_id, with_for_update={"key_share": True})  # before its job
+        finish(session, lease)
         if read := _unless_withdrawn(session, lease.subject_id):
             _store(session, read, verdicts)
+            then(session, read.id)
 
 
 def _unless_withdrawn(session: Session, read_id: str) -> Read | None:

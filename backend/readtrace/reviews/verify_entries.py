@@ -3,7 +3,6 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from readtrace.core.database import Database
 from readtrace.core.installation import Installation
 from readtrace.jobs.queue import Lease
 from readtrace.quality.assessing import assess_read
@@ -18,17 +17,15 @@ NO_LANGUAGE = "und"  # none was declared, and nothing was said
 
 def assess_and_queue(installation: Installation, lease: Lease) -> None:
     """The job that follows every change of a read's text."""
-    # Before, since a job that has finished is not run again after a crash. After, for the flags.
-    _refresh(installation.db, lease.subject_id)
-    assess_read(installation, lease)
-    _refresh(installation.db, lease.subject_id)
+    with installation.db.write() as session:  # first, so that it can be verified even if its flags fail
+        _refresh(session, lease.subject_id)
+    assess_read(installation, lease, then=_refresh)
 
 
-def _refresh(db: Database, read_id: str) -> None:
-    with db.write() as session:
-        read = session.get(Read, read_id, with_for_update={"key_share": True})  # it may have been erased
-        if read and (transcript := current_transcript(session, read_id)):
-            enter(session, read, transcript)
+def _refresh(session: Session, read_id: str) -> None:
+    read = session.get(Read, read_id, with_for_update={"key_share": True})  # it may have been erased
+    if read and (transcript := current_transcript(session, read_id)):
+        enter(session, read, transcript)
 
 
 def enter(session: Session, read: Read, transcript: Transcript) -> None:
