@@ -1,0 +1,108 @@
+"""One reader's bad connection to the API processes."""
+
+import json
+import socket
+from collections import Counter
+from contextlib import closing, suppress
+from http.client import HTTPException, HTTPResponse
+from typing import NamedTuple
+
+MISHAPS = (
+    "request dropped",
+    "reply dropped",
+    "hung up before the reply",
+    "cut mid-body",
+    "repeated at once",
+    "delayed past later requests",
+)
+TIMEOUT_S = 60  # the page's
+
+
+class Request(NamedTuple):
+    method: str
+    path: str
+    body: bytes = b""
+    type: str = "application/json"
+    may_conflict: bool = False
+
+
+class Reply(NamedTuple):
+    status: int
+    body: bytes
+
+    def json(self):
+        return json.loads(self.body)
+
+
+class Network:
+    """Each request goes to any one of the ports. It notes every status, even those that the reader misses."""
+
+    def __init__(self, ports, cookie, random, *, mishap_rate):
+        self._ports, self._cookie, self._random, self._rate = ports, cookie, random, mishap_rate
+        self._delayed, self._deck, self.is_offline = [], [], False
+        self.mishaps, self.statuses, self.refusals, self.requests = Counter(), Counter(), [], 0
+
+    def ask(self, request):
+        """None if no reply reaches the reader."""
+        if self._delayed and self._random.random() < 0.1:
+            self.plainly(self._delayed.pop(self._random.randrange(len(self._delayed))))
+        if not request.body or self._random.random() >= self._rate:
+            return self.plainly(request)
+        self._deck = self._deck or self._random.sample(MISHAPS, len(MISHAPS))
+        self.mishaps[mishap := self._deck.pop()] += 1
+        match mishap:
+            case "reply dropped":
+                self.plainly(request)
+            case "hung up before the reply" | "cut mid-body":
+                short = self._random.randint(1, len(request.body)) if mishap == "cut mid-body" else 0
+                if connection := self._send(request, short_by=short):
+                    connection.close()
+            case "repeated at once":
+                both = [self._send(request), self._send(request)]
+                return [self._receive(each, request) for each in both][-1]
+            case "delayed past later requests":
+                self._delayed.append(request)
+        return None
+
+    def plainly(self, request):
+        return self._receive(self._send(request), request)
+
+    def is_answered(self):
+        """Without waiting for a server that has its port and is still starting."""
+        if connection := self._send(request := Request("GET", "/healthz")):
+            connection.settimeout(0.3)
+        return self._receive(connection, request) is not None
+
+    def deliver_delayed(self):
+        while self._delayed:
+            self.plainly(self._delayed.pop())
+
+    def _send(self, request, *, short_by=0):
+        if self.is_offline:
+            return None
+        self.requests += 1
+        port = self._random.choice(self._ports)
+        head = (
+            f"{request.method} {request.path} HTTP/1.1\r\nhost: 127.0.0.1:{port}\r\n"
+            f"cookie: {self._cookie}\r\n"
+            f"content-type: {request.type}\r\ncontent-length: {len(request.body)}\r\n\r\n"
+        )
+        try:
+            connection = socket.create_connection(("127.0.0.1", port), TIMEOUT_S)
+        except OSError:
+            return None
+        with suppress(OSError):
+            connection.sendall(head.encode() + request.body[: len(request.body) - short_by])
+        return connection
+
+    def _receive(self, connection, request):
+        if connection is None:
+            return None
+        with suppress(OSError, HTTPException), connection, closing(HTTPResponse(connection)) as response:
+            response.begin()
+            self.statuses[response.status] += 1
+            reply = Reply(response.status, response.read())
+            if reply.status not in (200, 204, 429, 503, *[409] * request.may_conflict):
+                self.refusals.append(f"{request.method} {request.path}: {reply.status} {reply.body[:200]}")
+            return reply
+        return None
