@@ -63,7 +63,7 @@ def test_files_that_go_after_a_moment_names_them_are_not_missed(site, monkeypatc
     assert held_in(tmp_path / "backup") == all_files(site.installation)
 
     monkeypatch.undo()
-    redact(5)
+    redact(5)  # which erases the first one's audio
     withdrawn = site.member()
     theirs = site.sealed_read(reader=withdrawn)
     withdrawn.call("POST", f"{site.path}/withdrawal")  # and is not erased yet

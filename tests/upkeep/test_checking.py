@@ -9,7 +9,7 @@ from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
-from sqlalchemy import delete, text, update
+from sqlalchemy import text, update
 
 from readtrace.cases.imports.models import OpenBatch
 from readtrace.cli.main import main
@@ -18,6 +18,7 @@ from readtrace.jobs.models import Job, JobKind, JobState
 from readtrace.jobs.workers import WorkerModel, record_worker
 from readtrace.upkeep import file_checks
 from readtrace.upkeep.checking import check
+from readtrace.upkeep.work_checks import check_jobs
 from tests.support.analysing import analysed
 from tests.support.chunks import Take
 from tests.support.held import TOP, Review, write_held
@@ -35,7 +36,8 @@ def test_every_file_that_is_missing_damaged_or_stray_is_named(site):
     read_id = read_with_gaze(site)
     analysed(site)
     rows, files = all_rows(here), all_files(here)
-    assert (findings(here), check(here).files_checked) == ({}, len(files))
+    report = check(here)
+    assert (report.faults, report.files_checked) == ([], len(files))
     assert (all_rows(here), all_files(here)) == (rows, files)
 
     for key in files:
@@ -81,7 +83,7 @@ def test_work_that_has_failed_or_will_never_be_done_is_found(site):
     def after(change):
         with site.db.write() as session:
             session.execute(change)
-        return {code: (each.level, each.items) for code, each in findings(site.installation).items()}
+            return {each.code: (each.level, each.items) for each in check_jobs(session)}
 
     job, seal = update(Job).filter_by(kind=JobKind.SEAL).values(due_at=long_ago), [f"seal {read_id}"]
     assert after(job) == {"jobs.overdue": ("warning", seal)}
@@ -97,13 +99,13 @@ def test_work_that_has_failed_or_will_never_be_done_is_found(site):
         kind="whisper", name="small", languages=[], size_bytes=0, installed=False, in_use=True
     )
     with site.db.write() as session:
-        session.execute(delete(Job))
         record_worker(session, host="one", queues=["speech"], models=[lacking], problem="No GPU.")
     found = {each.code: each.items for each in check(site.installation).findings}
-    assert "accounts.no_admin" not in found
+    assert ("jobs.missing" in found, "accounts.no_admin" in found) == (True, False)
     workers = [found[f"workers.{what}"] for what in ("none", "models", "problem")]
     assert workers == [["default"], ["one: small"], ["one: No GPU."]]
-    assert after(text("ALTER TABLE take DROP codec")) == {"database.incomplete": ("fault", ["take.codec"])}
+    after(text("ALTER TABLE take DROP codec"))
+    assert findings(site.installation)["database.incomplete"].items == ["take.codec"]
 
 
 @on_one_database

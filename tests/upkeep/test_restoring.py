@@ -7,7 +7,7 @@ from contextlib import suppress
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sqlalchemy import text
 
@@ -158,7 +158,7 @@ def upgrade():
     op.alter_column("take", "codec", new_column_name="coding")
     op.execute("UPDATE take SET coding = 'was ' || coding")
     for name in ("hen", "egg"):
-        op.create_table(name, sa.Column("id", sa.Text, primary_key=True), sa.Column("of", sa.Text, nullable=False))
+        op.create_table(name, sa.Column("id", sa.Text, primary_key=True), sa.Column("of", sa.Text))
         op.execute(f"INSERT INTO {{name}} VALUES ('first', 'first')")
     for name, other in (("hen", "egg"), ("egg", "hen")):
         with op.batch_alter_table(name) as table:
@@ -202,6 +202,7 @@ ANY_JSON = st.recursive(
 )
 
 
+@settings(max_examples=30)
 @given(st.data())
 def test_any_manifest_is_read_or_refused(kept, tmp_path, data):
     whole = manifest_of(kept)

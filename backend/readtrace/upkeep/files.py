@@ -5,12 +5,13 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import Select, and_, select
-from sqlalchemy.orm import InstrumentedAttribute, Session, aliased
+from sqlalchemy import Select, SQLColumnExpression, and_, select
+from sqlalchemy.orm import Session, aliased
 
 from readtrace.analysis.snapshot_models import Snapshot
 from readtrace.cases.holds import DISCARDED
@@ -46,9 +47,10 @@ class NamedFile(NamedTuple):
     may_be_large: bool = False
 
 
-class _Kind(NamedTuple):
+@dataclass(frozen=True)
+class _Kind:
     folder: str
-    owner: InstrumentedAttribute[str]  # the id that its keys hold, and the first column of `rows`
+    owner: SQLColumnExpression[str]  # the id that its keys hold, and the first column of `rows`
     rows: Select[*tuple[Any, ...]]
     files: Callable[[Any], Iterable[NamedFile]]
 

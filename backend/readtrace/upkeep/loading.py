@@ -26,7 +26,7 @@ def lock_tables(connection: Connection, tables: Iterable[Table]) -> None:
 
 def replace_rows(connection: Connection, tables: Iterable[Table], rows: Rows) -> Counter[str]:
     """The answer counts, by column, the texts in which a NUL had to be replaced."""
-    *in_order, (_, circular) = sort_tables_and_constraints(tables)
+    *in_order, (_, circular) = sort_tables_and_constraints(tables)  # type: ignore[no-untyped-call]
     parents_first = [table for table, _ in in_order]
     replaced: Counter[str] = Counter()
     is_sqlite = connection.dialect.name == "sqlite"
