@@ -22,6 +22,7 @@ ENV PATH=/opt/readtrace/bin:$PATH \
     READTRACE_MODEL_DIR=/models
 WORKDIR /home/readtrace
 ENTRYPOINT ["readtrace"]
+CMD ["serve", "--host", "0.0.0.0"]
 
 FROM base AS gpu
 # CTranslate2's wheel holds all of CUDA that it needs but cuBLAS. The driver comes from the host.

@@ -22,7 +22,7 @@ from tests.support.services import PATIENCE_S
 from tests.support.site import site_of, timed
 from tests.support.stack import Stack
 
-READS, MINUTES = 20, 2
+READS, MINUTES = 10, 2
 SENTENCES = ["The heart is not enlarged and both lungs are clear."] * 25
 # Five jobs for each of 100,000 reads, and the chunks of 500 reads under way.
 FILLING = """

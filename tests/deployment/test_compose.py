@@ -149,7 +149,7 @@ def test_the_constraints_pin_every_dependency_within_its_bounds_and_hold_no_addr
 
 def test_the_deployment_page_names_every_setting_command_and_option():
     page = (CHECKOUT / "docs" / "deployment.md").read_text()
-    assert set(re.findall(r"READTRACE_[A-Z_]+", page)) == SETTINGS
+    assert set(re.findall(r"READTRACE_[A-Z0-9_]+", page)) == SETTINGS
     for first, group in get_command(commands).commands.items():
         for second, command in getattr(group, "commands", {"": group}).items():
             (row,) = re.findall(rf"^\| `{f'{first} {second}'.strip()}[ `].*", page, re.MULTILINE)

@@ -12,8 +12,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
+from readtrace.api import observed
+from readtrace.api.limits import rates
 from readtrace.core.errors import InvalidError
 from readtrace.core.logs import configure_logs
+from tests.deployment.running import entries
+from tests.support.site import on_one_database
 
 MARK = "MADEUP"
 log = structlog.get_logger()
@@ -74,3 +78,13 @@ def test_no_value_can_begin_a_line_of_its_own(capsys, value):
     log.warning("tried", client=value)
     (line,) = capsys.readouterr().err.splitlines()
     assert (line.isprintable(), json.loads(line)["client"]) == (True, value)
+
+
+@on_one_database
+def test_a_flood_of_refusals_is_cut_short_and_hides_no_other_kind(site, as_a_service, capsys, monkeypatch):
+    monkeypatch.setattr(observed, "_lines", rates.Rate(at_once=2, a_second=2**-20))
+    as_a_service()
+    http = site.visitor().http
+    for path in (*["ui/projects"] * 5, "nothing"):
+        http.get(f"/api/{path}")
+    assert [entry["status"] for entry in entries(capsys.readouterr().err)] == [401, 401, 404]

@@ -95,6 +95,6 @@ def test_the_monitoring_page_lists_every_metric_and_its_alerts_name_no_other(ins
         count_transcription(session, audio_s=1, work_s=1)
     offered = {family.name for family in metrics_registry(installation.db).collect()}
     page = (CHECKOUT / "docs" / "monitoring.md").read_text()
-    for pattern in (r"^\| `(readtrace_\w+)", r"\b(readtrace_\w+)"):
+    for pattern in (r"^\| `(readtrace_\w+)", r"[(`](readtrace_\w+)(?!\w|`:)"):
         named = re.findall(pattern, page, re.MULTILINE)
         assert {re.sub("_(total|bucket)$", "", name) for name in named} == offered

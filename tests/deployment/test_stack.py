@@ -225,7 +225,9 @@ def test_an_api_process_goes_away_unnoticed(running):
     with half_sent(address, cookie_of(lead), read_id, take := Take()) as finish:
         leaving.terminate()
         stack.wait_for(lambda: entries(stack.log(), event="the server is stopping"), "the notice")
+        readiness = get(f"http://{CONTAINERS[1]}:{stack.port}/readyz")
         assert finish() == 204
+    assert readiness is None or readiness.status_code == 503  # None on a machine too slow to ask in time
     assert take.id in [chunk.take_id for chunk in site.all(StoredChunk)]
 
     # Docker's DNS goes on naming a container until it has stopped.

@@ -7,10 +7,12 @@ import structlog
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from readtrace.api.errors import problem
+from readtrace.api.limits.rates import Rate
 from readtrace.api.metrics import ACKNOWLEDGEMENT, FAILURES
 from readtrace.core.logs import REQUEST_ID
 
 log = structlog.get_logger()
+_lines = Rate(at_once=1000, a_second=1)  # so that one address's flood cannot push all else out of the log
 
 
 class Observed:
@@ -52,10 +54,13 @@ class Observed:
 def _note_failure(scope: Scope, status: int) -> None:
     """The route's pattern is logged, and never the path or the query, where users' text may stand."""
     FAILURES.labels(status).inc()
+    client = (scope.get("client") or [None])[0]
+    if not _lines.take((client, status)):
+        return
     (log.error if status >= 500 else log.info)(
         "a request failed" if status >= 500 else "a request was refused",
         status=status,
         method=scope["method"],
         route=getattr(scope.get("route"), "path", None),
-        client=(scope.get("client") or [None])[0],
+        client=client,
     )
