@@ -21,6 +21,8 @@ from tests.support.stack import Stack
 MIB = 1024**2
 # What would take minutes or gigabytes to reach is lowered. The rates' clock stands still, for a slow machine.
 LAUNCH = """
+import resource
+resource.setrlimit(resource.RLIMIT_NOFILE, (150, 1000))  # fewer than its connections, as is usual
 from readtrace.api import intake
 from readtrace.api.limits import connection, rates
 from readtrace.cli.main import main
@@ -230,6 +232,16 @@ def test_a_reader_has_so_many_bytes_under_way_and_so_many_in_all(server):
     assert re.match("429 A reader may upload 15,000,000 bytes at once", replies[7])
 
 
+def test_wrong_links_are_throttled(server):
+    def guess():
+        return server.ask(
+            "POST /api/ui/login/link", body=b'{"token": "a guess"}', content_type="application/json"
+        )
+
+    assert guess().startswith("401")
+    assert any(guess().startswith("429") for _ in range(300))
+
+
 def flood(server, person):
     """How many requests were answered before the first refusal, and its sentence."""
     connection, batch = server.connect(), head("GET /healthz", person) * 50
@@ -250,7 +262,7 @@ def test_a_flood_is_refused_and_costs_nobody_else_at_that_address(server):
     assert answered == pytest.approx(5000, abs=1)
     assert refusal == "A login or token may make 5,000 requests at once, then 200 a second."
     answered, refusal = flood(server, None)
-    assert 9_900 < answered <= 10_000  # the tests above have made a few
+    assert 9_500 < answered <= 10_000  # the tests above have made a few
     assert refusal == "An address that is not signed in may make 10,000 requests at once, then 100 a second."
     assert server.ask("GET /api/ui/me", colleague) == "200"
 

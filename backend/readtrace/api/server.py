@@ -6,7 +6,7 @@ import structlog
 import uvicorn
 
 from readtrace.api.app import create_app
-from readtrace.api.limits.connection import LimitedConnection
+from readtrace.api.limits.connection import LimitedConnection, allow_open_files
 from readtrace.core.installation import Installation
 from readtrace.core.interpreter import settle_in
 
@@ -21,6 +21,7 @@ class Server(uvicorn.Server):
     def __init__(self, installation: Installation) -> None:
         settings, app = installation.settings, create_app(installation)
         self._readiness = app.state.readiness
+        allow_open_files()
         config = uvicorn.Config(
             app,
             http=LimitedConnection,

@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import sys
+from contextlib import suppress
 
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
@@ -16,6 +18,18 @@ UNREAD_REPLY_PATIENCES = 10
 MAX_DISCARDED_BYTES = 4 * 1024**2
 
 _LONG_HEAD = f"A request's address and headers may hold at most {MAX_HEAD_BYTES:,} bytes."
+
+
+def allow_open_files() -> None:
+    """Most systems begin a process with 1,024, and each reader's browser holds several connections."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 2 * MAX_CONNECTIONS
+        if 0 <= allowed < wanted:  # a negative one is no limit
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (min(wanted, most) if most > 0 else wanted, most))
 
 
 class LimitedConnection(HttpToolsProtocol):
