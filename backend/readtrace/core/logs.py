@@ -43,7 +43,8 @@ def configure_logs(*, service: bool = True) -> None:
         logging.basicConfig(handlers=[_Libraries(logging.WARNING)], force=True)
         warnings.showwarning = _show_warning
         sys.excepthook = lambda _type, error, _trace: log_crash(error)
-        threading.excepthook = sys.unraisablehook = lambda crash: log_crash(crash.exc_value)
+        threading.excepthook = lambda crash: log_crash(crash.exc_value)
+        sys.unraisablehook = lambda crash: log_crash(crash.exc_value)
 
 
 def log_crash(error: BaseException | None) -> None:
@@ -91,17 +92,9 @@ def _place(file: str, line: int) -> str:
 
 
 def _show_warning(
-    _message: object, category: type[Warning], file: str, line: int, *_: Any, **__: Any
+    message: object, category: type[Warning], filename: str, lineno: int, file: Any = None, line: Any = None
 ) -> None:
-    log.warning("a library warned", kind=category.__name__, at=_place(file, line))
-
-
-class _Lines(structlog.WriteLogger):
-    def msg(self, message: str) -> None:
-        with suppress(OSError):  # a log on a full disk must stop nothing else
-            super().msg(message)
-
-    debug = info = warning = error = critical = exception = msg
+    log.warning("a library warned", kind=category.__name__, at=_place(filename, lineno))
 
 
 class _Libraries(logging.Handler):
@@ -120,7 +113,7 @@ def _wording(record: logging.LogRecord) -> str:
             return _name(value)
         return value if isinstance(value, int | float) else "_"
 
-    wording = record.msg if isinstance(record.msg, str) else _name(record.msg)  # type: ignore[arg-type]
+    wording = record.msg if isinstance(record.msg, str) else _name(record.msg)
     if isinstance(record.args, tuple):
         with suppress(TypeError, ValueError):
             wording %= tuple(map(shown, record.args))

@@ -41,7 +41,7 @@ def upgrade(database: Database) -> None:
 def is_current(database: Database) -> bool:
     """False once a newer readtrace has upgraded the schema under this one."""
     with database.read() as session:
-        return session.scalar(text("SELECT version_num FROM alembic_version")) == _head()
+        return bool(session.scalar(text("SELECT version_num FROM alembic_version")) == _head())
 
 
 @cache
