@@ -66,6 +66,7 @@ export class Recorder {
   private readonly closing = new AbortController();
   private lastPointer: PointerSample | null = null;
   private saving: Promise<unknown> = Promise.resolve();
+  private nextWrite: Promise<boolean> | null = null;
   private stopping: Promise<void> = Promise.resolve();
   private savedAtMs = 0;
   private roomTimer: ReturnType<typeof setTimeout> | undefined;
@@ -357,9 +358,11 @@ export class Recorder {
     if (this.draft.recordedS >= MAX_RECORDING_S) void this.pause("too_long");
   }
 
-  /** One write at a time. What could not be written stays in memory for the next. */
+  /** One write at a time, and one waiting. What could not be written stays in memory for the next. */
   private persist(): Promise<boolean> {
+    if (this.nextWrite) return this.nextWrite;
     const attempt = this.saving.then(async () => {
+      this.nextWrite = null;
       if (this.discarded) return false;
       const batch = [...this.unsaved];
       try {
@@ -377,6 +380,7 @@ export class Recorder {
       return true;
     });
     this.saving = attempt;
+    this.nextWrite = attempt;
     return attempt;
   }
 }
