@@ -18,7 +18,7 @@ from readtrace.core.installation import Installation
 MIN_LENGTH = 12
 MIN_GUESSES = 10**6
 _OWN_WORDS = ["readtrace", "radiology", "radiologist", "hospital", "doctor", "reader"]
-_ESTIMATED_LENGTH = 48  # the estimate's time grows faster than the length
+_ESTIMATED_LENGTH = 20  # at 48, a password full of symbols took seconds to estimate
 
 _passwords = PasswordHash([Argon2Hasher(time_cost=2, memory_cost=46 * 1024, parallelism=1)])
 
@@ -96,7 +96,8 @@ def _require_strength(password: str, user: User) -> None:
 
     about_them = [user.email, user.name, user.name.replace(" ", ""), user.email.partition("@")[0]]
     words = [*_OWN_WORDS, *about_them, *re.findall(r"\w{3,}", f"{user.name} {user.email}")]
-    if zxcvbn(password[:_ESTIMATED_LENGTH], words)["guesses"] < MIN_GUESSES:
+    start, *words = (text[:_ESTIMATED_LENGTH] for text in (password, *words))
+    if zxcvbn(start, words)["guesses"] < MIN_GUESSES:
         raise InvalidError(
             "This password is easy to guess. Avoid common passwords, patterns and your own name: "
             "a few unrelated words make a good one."
