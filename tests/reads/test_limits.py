@@ -90,7 +90,7 @@ def test_a_readers_upload_rate_counts_all_their_ways_in_and_holds_up_nobody_else
     body = pack(HEADER, AUDIO)
     monkeypatch.setattr(intake, "READER_BYTES_AT_ONCE", 1.5 * len(body))
     monkeypatch.setattr(intake, "READER_BYTES_A_SECOND", 1)
-    for person in site.lead, site.member():
+    for person in site.member(), site.member():
         read_id, _ = site.open_read(person)
         assert person.put_chunk(read_id, ONE, 0, body).status_code == 204
         with site.db.write() as session:

@@ -5,6 +5,7 @@ FFmpeg decodes only to 48 kHz, which takes twice as long, and a whole cohort's s
 
 import ctypes
 from collections.abc import Iterable, Iterator
+from ctypes.util import find_library
 from functools import cache
 from importlib.metadata import files
 from itertools import groupby, islice
@@ -24,10 +25,11 @@ _MOST_FRAMES, _LONGEST_SHORT_FRAME = 6, 251
 
 @cache
 def _libopus() -> ctypes.CDLL:
-    path = next((file for file in files("av") or () if file.name.startswith("libopus")), None)
+    carried = (str(file.locate()) for file in files("av") or () if file.name.startswith("libopus"))
+    path = next(carried, None) or find_library("opus")  # for a PyAV that was built from source
     if path is None:
-        raise UnavailableError("This build of PyAV carries no libopus. Install the wheel of `av` instead.")
-    library = ctypes.CDLL(str(path.locate()))
+        raise UnavailableError("Sealing needs libopus. Install it, or the wheel of `av`, which carries it.")
+    library = ctypes.CDLL(path)
     address, number = ctypes.c_void_p, ctypes.c_int32
     library.opus_decoder_init.argtypes = [address, number, number]
     library.opus_decode.argtypes = [address, ctypes.c_char_p, number, address, number, number]
