@@ -9,7 +9,7 @@ from readtrace.signals.pointing import Stretch
 from readtrace.transcripts.redaction.words import TOKEN, UNSPACED, bare, is_alike, placeholder, reaches
 from readtrace.transcripts.speech import SpokenWord
 
-# By how a word was timed. docs/redaction.md sets these against the errors that were measured.
+# By how a word was timed. docs/reviewing.md sets these against the errors that were measured.
 PADDING_S = {"ctc": 0.15}
 OTHER_PADDING_S, ESTIMATED_PADDING_S = 0.3, 0.5
 INTO_A_PAUSE_S = 0.7  # a word before a pause is drawn out, and silencing a pause costs nothing

@@ -1,4 +1,4 @@
-/** Heat maps as small pictures that lie on a frame. docs/adjudicating.md states the method. */
+/** Heat maps as small pictures that lie on a frame. docs/reviewing.md states the method. */
 
 import type { Frame } from "../../viewer/frames";
 import type { Attention, Spot } from "./attention";
