@@ -97,6 +97,14 @@ def _show_warning(
     log.warning("a library warned", kind=category.__name__, at=_place(filename, lineno))
 
 
+class _Lines(structlog.WriteLogger):
+    def msg(self, message: str) -> None:
+        with suppress(OSError):  # a log on a full disk must stop nothing else
+            super().msg(message)
+
+    debug = info = warning = error = critical = exception = msg
+
+
 class _Libraries(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         (log.error if record.levelno >= logging.ERROR else log.warning)(
