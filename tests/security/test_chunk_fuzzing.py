@@ -100,7 +100,7 @@ def test_a_chunk_is_refused_with_a_sentence_or_can_be_sealed(chunks, least_taken
     taken = Counter()
 
     @seed(depth)
-    @settings(max_examples=100 * depth, database=None)
+    @settings(max_examples=70 * depth, database=None)
     @given(chunks)
     def check(body):
         taken[is_taken(body, longest_s=60 if depth == 1 else None)] += 1

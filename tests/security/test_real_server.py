@@ -19,13 +19,14 @@ from tests.support.site import site_of
 from tests.support.stack import Stack
 
 MIB = 1024**2
-# What would take minutes or gigabytes to reach is lowered. The rates' clock stands still, for a slow machine.
+# What is costly to reach is lowered. The clock of the rates stands still, for the sake of a slow machine.
 LAUNCH = """
 import resource
 resource.setrlimit(resource.RLIMIT_NOFILE, (150, 1000))  # fewer than its connections, as is usual
 from readtrace.api import intake
-from readtrace.api.limits import connection, rates
+from readtrace.api.limits import admission, connection, rates
 from readtrace.cli.main import main
+admission.MEMBER_AT_ONCE, admission.ADDRESS_AT_ONCE = 500, 1000
 connection.PATIENCE_S, connection.MAX_CONNECTIONS = 8, 200
 intake.READER_BYTES_AT_ONCE, rates.monotonic = 15_000_000, lambda: 0.0
 main()
@@ -245,7 +246,7 @@ def test_wrong_links_are_throttled(server):
 def flood(server, person):
     """How many requests were answered before the first refusal, and its sentence."""
     connection, batch = server.connect(), head("GET /healthz", person) * 50
-    for done in range(0, 11_000, 50):
+    for done in range(0, 1100, 50):
         connection.sendall(batch)
         replies = b""
         while replies.count(b'"}') < 50:
@@ -259,11 +260,11 @@ def flood(server, person):
 def test_a_flood_is_refused_and_costs_nobody_else_at_that_address(server):
     flooding, colleague = server.site.member(), server.site.member()
     answered, refusal = flood(server, flooding)
-    assert answered == pytest.approx(5000, abs=1)
-    assert refusal == "A login or token may make 5,000 requests at once, then 200 a second."
+    assert answered == pytest.approx(500, abs=1)
+    assert refusal == "A login or token may make 500 requests at once, then 200 a second."
     answered, refusal = flood(server, None)
-    assert 9_500 < answered <= 10_000  # the tests above have made a few
-    assert refusal == "An address that is not signed in may make 10,000 requests at once, then 100 a second."
+    assert 500 < answered <= 1000  # the tests above have made a few
+    assert refusal == "An address that is not signed in may make 1,000 requests at once, then 100 a second."
     assert server.ask("GET /api/ui/me", colleague) == "200"
 
 
