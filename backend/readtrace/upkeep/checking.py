@@ -35,7 +35,7 @@ def check(installation: Installation, progress: Progress = lambda _: None) -> Re
         report.findings.append(
             fault("database.unreadable", problem, advice if installation.settings.database_url else RESTORE)
         )
-    except UnavailableError as error:
+    except (UnavailableError, OSError) as error:
         report.findings.append(_out_of_reach(error))
     return report
 
