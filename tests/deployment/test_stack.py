@@ -48,6 +48,7 @@ def passes(service, places):
 def running(postgres, redis, app, tmp_path_factory):
     with ExitStack() as cleanup:
         stack = cleanup.enter_context(Stack("scaled", postgres=postgres, redis=redis))
+        cleanup.callback(lambda: print(stack.log()))  # pytest shows it with a failure
         secrets, port, redis_port = stack.folder / "secrets", free_port(), free_port()
         places = {"/secrets": secrets, "/tmp/heartbeat": stack.folder / "heartbeat", "6379": redis_port}
         for name in ("readtrace", "postgres", "redis"):
