@@ -14,11 +14,12 @@ from sqlalchemy import text
 from readtrace.cases.imports.models import Ending, Import, ReportLine
 from readtrace.core import migrate
 from readtrace.core.errors import ConflictError, InvalidError
-from readtrace.upkeep import restoring, schema
+from readtrace.upkeep import restoring
 from readtrace.upkeep.backing_up import back_up
 from readtrace.upkeep.files import is_safe
 from readtrace.upkeep.restoring import restore
 from readtrace.upkeep.source import read_manifest
+from tests.support.migrations import add_later_migration
 from tests.support.site import Site, on_one_database
 from tests.upkeep.keeping import all_files, all_rows, findings, manifest_of, new_installation
 
@@ -148,44 +149,22 @@ def test_a_restore_is_all_or_nothing_and_can_be_repeated_until_it_has_worked(
 
 
 LATER = """
-import sqlalchemy as sa
-from alembic import op
-
-revision, down_revision = "later", {head!r}
-
-
-def upgrade():
     op.alter_column("take", "codec", new_column_name="coding")
     op.execute("UPDATE take SET coding = 'was ' || coding")
     for name in ("hen", "egg"):
         op.create_table(name, sa.Column("id", sa.Text, primary_key=True), sa.Column("of", sa.Text))
-        op.execute(f"INSERT INTO {{name}} VALUES ('first', 'first')")
+        op.execute(f"INSERT INTO {name} VALUES ('first', 'first')")
     for name, other in (("hen", "egg"), ("egg", "hen")):
         with op.batch_alter_table(name) as table:
-            table.create_foreign_key(f"fk_{{name}}_of", other, ["of"], ["id"])
+            table.create_foreign_key(f"fk_{name}_of", other, ["of"], ["id"])
 """
-
-
-@pytest.fixture
-def later_release(monkeypatch, tmp_path):
-    (tmp_path / "versions").mkdir()
-    (tmp_path / "versions" / "later.py").write_text(LATER.format(head=schema.revisions()[0]))
-
-    def with_later(connection, config_for=migrate.alembic_config):
-        config = config_for(connection)
-        folders = [f"{config.get_main_option('script_location')}/versions", str(tmp_path / "versions")]
-        config.set_main_option("path_separator", "newline")
-        config.set_main_option("version_locations", "\n".join(folders))
-        return config
-
-    monkeypatch.setattr(migrate, "alembic_config", with_later)
-    monkeypatch.setattr(schema, "revisions", schema.revisions.__wrapped__)
 
 
 @on_postgres
 def test_a_later_release_migrates_an_older_backup_though_its_tables_refer_in_a_circle(
-    kept, installation, later_release
+    kept, installation, monkeypatch, tmp_path
 ):
+    add_later_migration(monkeypatch, tmp_path / "versions", LATER)
     migrate.upgrade(installation.db)
     restore(installation, kept)
     with installation.db.read() as session:

@@ -18,6 +18,7 @@ from readtrace.core.errors import OutageError, UnavailableError
 from readtrace.core.outages import DATABASE_DOWN
 from readtrace.core.tables import Base
 
+_MIGRATION_LOCK = 0x72656164
 # A machine that vanishes closes no connection. Both ends give one up after about 30 s, not after hours.
 _LIVENESS = {
     "keepalives_idle": 10,
@@ -31,6 +32,7 @@ _SESSION_SETUP = [
     "SELECT set_config('synchronous_commit', 'on', false) "
     "WHERE current_setting('synchronous_commit') = 'off'",
 ]
+_WRITING = ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON")
 
 
 class Database(Protocol):
@@ -42,6 +44,11 @@ class Database(Protocol):
     @contextmanager
     def write(self) -> Iterator[Session]:
         """A transaction that commits on leaving. Keep it short, and do not nest it."""
+        ...
+
+    @contextmanager
+    def migrating(self) -> Iterator[Connection]:
+        """A transaction that may alter any table. Processes take turns."""
         ...
 
     @contextmanager
@@ -103,6 +110,12 @@ class Postgres:
             self._locks.confirm()
 
     @contextmanager
+    def migrating(self) -> Iterator[Connection]:
+        with self._writer.begin() as connection:
+            connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+            yield connection
+
+    @contextmanager
     def exclusively(self, name: str) -> Iterator[None]:
         number = int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], signed=True)
         # Outside a transaction: one that stayed open for hours would keep vacuum from its work.
@@ -137,9 +150,7 @@ class Sqlite:
             FileLock(path.with_suffix(suffix), thread_local=False, poll_interval=0.002)
             for suffix in (".next.lock", ".lock")
         )
-        self._writer = _sqlite_engine(
-            path, "journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"
-        )
+        self._writer = _sqlite_engine(path, *_WRITING, "foreign_keys = ON")
         self._reader = _sqlite_engine(path, "query_only = ON")
 
     @contextmanager
@@ -151,6 +162,20 @@ class Sqlite:
     def write(self) -> Iterator[Session]:
         with self._turn(), Session(self._writer, expire_on_commit=False) as session, session.begin():
             yield session
+
+    @contextmanager
+    def migrating(self) -> Iterator[Connection]:
+        """A table is altered by copying and dropping it, which foreign keys would refuse, or cascade from."""
+        engine = _sqlite_engine(self._path, *_WRITING, "foreign_keys = OFF")
+        with self._turn(), ExitStack() as ending:
+            ending.callback(engine.dispose)
+            connection = ending.enter_context(engine.begin())
+            yield connection
+            changed = connection.scalar(select(func.total_changes()))
+            if changed and (broken := connection.exec_driver_sql("PRAGMA foreign_key_check").first()):
+                raise UnavailableError(
+                    f"The database was not upgraded: a row of {broken[0]} would refer to nothing."
+                )
 
     @contextmanager
     def _turn(self) -> Iterator[None]:

@@ -5,12 +5,10 @@ from alembic import command
 from alembic.config import Config
 from alembic.script import ScriptDirectory
 from alembic.util import CommandError
-from sqlalchemy import Connection, func, select, text
+from sqlalchemy import Connection, text
 
 from readtrace.core.database import Database
 from readtrace.core.errors import UnavailableError
-
-_MIGRATION_LOCK = 0x72656164
 
 
 def alembic_config(connection: Connection | None) -> Config:
@@ -26,10 +24,7 @@ def alembic_config(connection: Connection | None) -> Config:
 
 def upgrade(database: Database) -> None:
     """Bring the schema up to date. Processes that start together take turns."""
-    with database.write() as session:
-        connection = session.connection()
-        if connection.dialect.name == "postgresql":
-            connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+    with database.migrating() as connection:
         try:
             command.upgrade(alembic_config(connection), "head")
         except CommandError as error:
