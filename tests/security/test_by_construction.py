@@ -107,10 +107,9 @@ def test_no_address_leads_out_of_the_assets(site):
 def test_what_is_served_outside_the_openapi_document_is_known_and_holds_nothing_of_the_installation(
     site, app
 ):
-    described = app.openapi()["paths"]
-    others = {route.path for route in iter_route_contexts(app.routes) if route.path not in described}
+    routes = iter_route_contexts(app.routes)
+    others = {route.path for route in routes if not getattr(route, "include_in_schema", False)}
     assert others == {"/api/openapi.json", "/assets", "/{path:path}", "/oidc/callback"}
-    assert all(route.include_in_schema or route.path in others for route in iter_route_contexts(app.routes))
     stranger = site.visitor().http
     page = re.sub("nonce=\\S+|content=\\S+", "", stranger.get("/").text)
     for path in ("/metrics", "/docs", "/redoc", "/.env", site.path):
