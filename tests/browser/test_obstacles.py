@@ -41,7 +41,7 @@ def test_without_webgl_nothing_is_recorded(link):
 
 
 def test_plain_http_off_localhost_asks_for_https(link):
-    with web.chromium(web.hum(), "--host-resolver-rules=MAP hospital.test 127.0.0.1") as browser:
+    with web.chromium(web.hum(), "--host-resolver-rules=MAP hospital 127.0.0.1") as browser:
         page = web.new_page(browser)
-        web.enter_room(page, link.replace("127.0.0.1", "hospital.test"))
+        web.enter_room(page, link.replace("127.0.0.1", "hospital"))
         expect(page.get_by_text("Browsers allow the microphone only over HTTPS")).to_be_visible()
