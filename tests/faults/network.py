@@ -1,6 +1,7 @@
 """One reader's bad connection to the API processes."""
 
 import json
+import select
 import socket
 from collections import Counter
 from contextlib import closing, suppress
@@ -39,7 +40,7 @@ class Network:
 
     def __init__(self, ports, cookie, random, *, mishap_rate):
         self._ports, self._cookie, self._random, self._rate = ports, cookie, random, mishap_rate
-        self._delayed, self._deck, self.is_offline = [], [], False
+        self._delayed, self._deck, self._probe, self.is_offline = [], [], None, False
         self.mishaps, self.statuses, self.refusals, self.requests = Counter(), Counter(), [], 0
 
     def ask(self, request):
@@ -69,8 +70,11 @@ class Network:
 
     def is_answered(self):
         """Without waiting for a server that has its port and is still starting."""
-        if connection := self._send(request := Request("GET", "/healthz")):
-            connection.settimeout(0.3)
+        request = Request("GET", "/healthz")
+        self._probe = self._probe or self._send(request)
+        if not self._probe or not select.select([self._probe], [], [], 0)[0]:
+            return False
+        connection, self._probe = self._probe, None
         return self._receive(connection, request) is not None
 
     def deliver_delayed(self):
