@@ -202,7 +202,7 @@ def main():
             with load_site.served(
                 database,
                 cases=options.cases,
-                readers=options.readers * (SEARCH[-1] if "most" in options.parts else 1),
+                readers=round(options.readers * SEARCH[-1]) if "most" in options.parts else options.readers,
                 earlier_reads=options.released * ("busy" in options.parts),
                 scratch=scratch,
             ) as served:

@@ -1,11 +1,13 @@
 """`readtrace` with an app of one empty route in place of its own, so that uvicorn's settings are the same."""
 
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 from fastapi import FastAPI
 
 from readtrace.api import app
 from readtrace.cli.main import main
+from readtrace_worker import embedded
 
 empty = FastAPI(openapi_url=None)
 empty.state.readiness = SimpleNamespace()
@@ -24,4 +26,5 @@ async def health():
 
 if __name__ == "__main__":
     app.create_app = lambda *_, **__: empty
+    embedded.embedded_worker = nullcontext
     main()

@@ -1,9 +1,10 @@
 """The installation that is put under load: `readtrace serve`, its worker, and two projects."""
 
+import io
 import os
 import random
 import sys
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stderr
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -118,7 +119,7 @@ def _without_speech(stack):
 @contextmanager
 def baseline():
     with Stack("embedded", program=[sys.executable, "-m", "benchmarks.load_baseline"]) as stack:
-        yield _without_speech(stack).start()
+        yield stack.start()
 
 
 @contextmanager
@@ -142,7 +143,7 @@ def served(database, *, cases, readers, earlier_reads, scratch):
 @cache
 def _patterns(scratch):
     settings = Settings(data_dir=Path(scratch, "patterns"), database_url=None)
-    with open_installation(settings) as installation:
+    with open_installation(settings) as installation, redirect_stderr(io.StringIO()):  # the app's log
         make_patterns(installation)
     return settings
 
