@@ -10,6 +10,7 @@ import resource
 import sys
 import time
 from dataclasses import dataclass
+from itertools import takewhile
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -173,7 +174,7 @@ async def measure(served, empty, options):
             trials.append(await crowd.read("Searching", SEARCH_S))
             if not trials[-1].acknowledges:
                 break
-        held = max((trial.readers for trial in trials if trial.holds), default=0)
+        held = max((trial.readers for trial in takewhile(lambda trial: trial.holds, trials)), default=0)
         acknowledged = max((trial.readers for trial in trials if trial.acknowledges), default=0)
         print(f"\nThe most readers held: {held}; with sealing left to catch up later: {acknowledged}")
     return missed

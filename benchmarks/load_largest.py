@@ -17,6 +17,7 @@ from readtrace.jobs import queue
 from readtrace.jobs.models import Queue
 from readtrace.reads.chunk import MAX_READ_S, SAMPLE_RATE
 from readtrace.reads.limits import MAX_ENTRIES
+from readtrace.reads.models import Read
 from readtrace.reads.uploads import store_chunk
 from readtrace_worker.handlers import Handlers
 
@@ -83,7 +84,7 @@ def main():
                     size += len(body)
                 site.lead.submit(read_id, {TAKE_ID: seconds}).raise_for_status()
                 cpu_s, peak_gb = apart(run_jobs, settings)
-                assert site.lead.replay(read_id)["duration_s"] >= seconds
+                assert site.all(Read)[0].duration_s >= seconds
         print(
             f"{make.__name__}: {size / 1e6:.0f} MB of chunks, {cpu_s:.0f} s of CPU, {peak_gb:.2f} GB",
             flush=True,
