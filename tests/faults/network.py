@@ -41,6 +41,7 @@ class Network:
     def __init__(self, ports, cookie, random, *, mishap_rate):
         self._ports, self._cookie, self._random, self._rate = ports, cookie, random, mishap_rate
         self._delayed, self._deck, self._probe, self.is_offline = [], [], None, False
+        self._is_reachable = True
         self.mishaps, self.statuses, self.refusals, self.requests = Counter(), Counter(), [], 0
 
     def ask(self, request):
@@ -50,7 +51,7 @@ class Network:
         if not request.body or self._random.random() >= self._rate:
             return self.plainly(request)
         self._deck = self._deck or self._random.sample(MISHAPS, len(MISHAPS))
-        self.mishaps[mishap := self._deck.pop()] += 1
+        self.note(mishap := self._deck.pop())
         match mishap:
             case "reply dropped":
                 self.plainly(request)
@@ -64,6 +65,10 @@ class Network:
             case "delayed past later requests":
                 self._delayed.append(request)
         return None
+
+    def note(self, mishap):
+        """What befalls a request while no server can be reached is not counted."""
+        self.mishaps[mishap] += self._is_reachable
 
     def plainly(self, request):
         return self._receive(self._send(request), request)
@@ -82,9 +87,9 @@ class Network:
             self.plainly(self._delayed.pop())
 
     def _send(self, request, *, short_by=0):
+        self._is_reachable = False
         if self.is_offline:
             return None
-        self.requests += 1
         port = self._random.choice(self._ports)
         head = (
             f"{request.method} {request.path} HTTP/1.1\r\nhost: 127.0.0.1:{port}\r\n"
@@ -95,6 +100,7 @@ class Network:
             connection = socket.create_connection(("127.0.0.1", port), TIMEOUT_S)
         except OSError:
             return None
+        self.requests, self._is_reachable = self.requests + 1, True
         with suppress(OSError):
             connection.sendall(head.encode() + request.body[: len(request.body) - short_by])
         return connection

@@ -104,10 +104,11 @@ class Reader(threading.Thread):
         for draft in list(self._drafts):
             batch = draft.unsent[:AT_ONCE]
             if len(batch) > 1:
-                self.network.mishaps[REORDERED] += 1
+                self.network.note(REORDERED)
                 batch = self._random.sample(batch[1:], len(batch) - 1) + batch[:1]
-            is_early = bool(batch) and not draft.unrecorded and self._random.random() < 0.3
-            self.network.mishaps[EARLY] += is_early
+            is_early = bool(batch) and not draft.unrecorded and self._random.random() < 0.5
+            if is_early:
+                self.network.note(EARLY)
             if is_early or not (batch or draft.unrecorded):
                 sent.append(self._submit(draft, is_early=is_early))
             sent += [self._upload(draft, *chunk) for chunk in batch]

@@ -199,8 +199,18 @@ class Run:
         def is_running():
             return not kinds or any((self._jobs() or Counter())[kind, "running"] for kind in kinds)
 
+        if "transcribe" in kinds and not self.struck:  # one strike at least is sure to hit
+            self.until(self._is_hearing_speech, "a transcription", recording_s=self._plan.read_s[1] + 8)
+            return
         with suppress(TimeoutError):
             self.until(is_running, "", within_s=self._plan.aim_s, recording_s=5)
+
+    def _is_hearing_speech(self):
+        spoken = {entry.id for reader in self.readers for entry in reader.ledger if entry.keywords}
+        reply = self.lead.plainly(Request("GET", f"{self._project}/jobs?state=running&kind=transcribe"))
+        return (
+            reply and reply.status == 200 and any(job["read_id"] in spoken for job in reply.json()["items"])
+        )
 
     def _until_jobs_end(self, progress):
         """Patient for as long as any job gets done."""

@@ -7,6 +7,7 @@ from tests.faults.network import MISHAPS
 from tests.faults.readers import EARLY, REORDERED
 from tests.faults.running import Plan, fault_run
 
+# This seed begins, at each size, by killing the worker that is transcribing.
 SHORT = Plan(readers=4, read_s=(4, 8), speaks_every=8, mishap_rate=0.3, aim_s=20)
 
 
