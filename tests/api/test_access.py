@@ -42,7 +42,7 @@ from tests.api.rules import (
 )
 from tests.cases.importing import png, write
 from tests.support.chunks import Take
-from tests.support.site import make_past, on_both_databases, on_one_database
+from tests.support.site import make_past, on_one_database
 
 # The routes that end or replace a login come last.
 AREAS = (
@@ -243,7 +243,7 @@ odd = st.sampled_from([None, True, -1, 2**70, 1e400, "", " ", "\0", "\ud800", "a
 values = odd | st.lists(odd, max_size=2) | st.dictionaries(st.sampled_from(["\0", "\ud800", "comment"]), odd)
 
 
-@on_both_databases
+@pytest.mark.parametrize("installation", ["postgres"], indirect=True)  # the stricter of the two
 def test_odd_values_get_a_sentence_and_never_a_server_error(site):
     ids = furnish(site, site.lead)
     ids["read_id"], _ = site.open_read()

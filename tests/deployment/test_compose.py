@@ -147,8 +147,8 @@ def test_the_constraints_pin_every_dependency_within_its_bounds_and_hold_no_addr
     assert "/source[ocr,translate]" in DOCKERFILE
 
 
-def test_the_deployment_page_names_every_setting_command_and_option():
-    page = (CHECKOUT / "docs" / "deployment.md").read_text()
+def test_the_reference_names_every_setting_command_and_option():
+    page = (CHECKOUT / "docs" / "reference.md").read_text()
     assert set(re.findall(r"READTRACE_[A-Z0-9_]+", page)) == SETTINGS
     for first, group in get_command(commands).commands.items():
         for second, command in getattr(group, "commands", {"": group}).items():

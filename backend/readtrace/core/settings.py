@@ -13,7 +13,7 @@ from readtrace.core.errors import InvalidError
 
 
 class Settings(BaseSettings):
-    """Each field is the variable READTRACE_<NAME>; docs/deployment.md describes them."""
+    """Each field is the variable READTRACE_<NAME>; docs/reference.md describes them."""
 
     model_config = SettingsConfigDict(env_prefix="READTRACE_", env_ignore_empty=True, frozen=True)
 
