@@ -7,6 +7,7 @@ Each language has a queue of its own, to which a worker listens for as long as i
 """
 
 import os
+import ssl
 import threading
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -37,12 +38,8 @@ _TASK = "readtrace.job"
 _SOCKET: dict[str, Any] = {"socket_timeout": 10, "socket_connect_timeout": 5, "socket_keepalive": True}
 
 
-def run_worker(installation: Installation, queues: Sequence[Queue]) -> None:
-    settings = installation.settings
-    if Queue.SPEECH in queues:
-        ModelSupply(installation).is_ready()  # without the model, the other jobs still run
-
-    app = Celery("readtrace", broker=settings.broker_url)
+def celery_for(broker_url: str) -> Celery:
+    app = Celery("readtrace", broker=broker_url)
     app.conf.update(
         task_ignore_result=True,
         worker_prefetch_multiplier=1,  # jobs are long, so none should wait behind a busy child
@@ -50,8 +47,19 @@ def run_worker(installation: Installation, queues: Sequence[Queue]) -> None:
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_transport_options=_SOCKET,
+        # Left to itself, Celery gives the password to a server with any certificate.
+        broker_use_ssl=broker_url.startswith("rediss:") and {"ssl_cert_reqs": ssl.CERT_REQUIRED},
         task_publish_retry=False,  # the next top-up sends it again
     )
+    return app
+
+
+def run_worker(installation: Installation, queues: Sequence[Queue]) -> None:
+    settings = installation.settings
+    if Queue.SPEECH in queues:
+        ModelSupply(installation).is_ready()  # without the model, the other jobs still run
+
+    app = celery_for(str(settings.broker_url))
 
     @cache
     def in_child() -> tuple[Handlers, ModelSupply]:
