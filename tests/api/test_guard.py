@@ -4,6 +4,7 @@ from pathlib import Path
 
 from hypothesis import given
 from hypothesis import strategies as st
+from opentelemetry import trace
 from starlette.testclient import TestClient
 
 import readtrace.api
@@ -54,6 +55,7 @@ def test_behind_https_cookies_are_the_hosts_alone_and_plain_http_is_another_site
 
     assert sign_out("http://reads.example.org", "reads.example.org").status_code == 403
     ended = sign_out("https://reads.example.org", "api:8000")  # a proxy may rewrite the host
+    assert ended.headers["clear-site-data"] == '"cache"'
     cookies = [*reply.headers.get_list("set-cookie"), *ended.headers.get_list("set-cookie")]
     assert [cookie.partition("=")[0][17:] for cookie in cookies] == ["login", "known", "login"]
     for cookie in cookies:
@@ -99,6 +101,18 @@ def test_only_the_face_models_worker_may_evaluate_strings_and_each_page_has_its_
         return "'unsafe-" in site.lead.http.head(f"/assets/{script}").headers["content-security-policy"]
 
     assert [may_evaluate(name) for name in ("index", "decoder.worker", "mesh.worker")] == [False, False, True]
+
+
+def test_a_monitoring_agent_in_the_process_is_told_of_no_request(site, monkeypatch):
+    asked = []
+
+    class Agent(trace.TracerProvider):
+        def get_tracer(self, *args, **kwargs):
+            asked.append(args)
+            return trace.NoOpTracer()
+
+    monkeypatch.setattr(trace, "get_tracer_provider", Agent)
+    assert (site.lead.http.get("/api/ui/me").status_code, asked) == (200, [])
 
 
 def test_two_new_installations_share_no_secret(site, tmp_path):

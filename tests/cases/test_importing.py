@@ -207,7 +207,8 @@ def test_the_case_list_shows_what_is_held_and_a_thumbnail_of_nothing_that_is(sit
     def thumbnail(project, case):
         return project.lead.http.get(f"/api/ui{project.path}/cases/{case['id']}/thumbnail")
 
-    picture = imagecodecs.png_decode(thumbnail(site, shown).content)
+    picture = imagecodecs.png_decode((reply := thumbnail(site, shown)).content)
+    assert reply.headers["vary"] == "cookie"  # or the browser's next user could have it from the cache
     assert picture[0, 0] > 250 > 5 > picture[0, -1]
     assert thumbnail(site, held).status_code == thumbnail(site.other_project(), shown).status_code == 404
 

@@ -100,6 +100,7 @@ async def sign_in_with_password(
 def sign_out(here: Here, token: LoginToken, request: Request, response: Response) -> None:
     logins.sign_out(here.db, token or "")
     clear_cookie(request, response, "login")
+    response.headers["clear-site-data"] = '"cache"'  # the images; never "storage", which holds unsent reads
     if here.settings.oidc_issuer:  # the next person must not be let in by this one's session there
         set_cookie(request, response, "afresh", "1", A_YEAR)
 

@@ -51,6 +51,8 @@ def create_app(installation: Installation | None) -> FastAPI:
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
         responses={"4XX": {"model": Problem}},
+        # A monitoring agent on the host would otherwise be handed paths, queries and exceptions' messages.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.installation = installation
     app.state.readiness = health.Readiness()

@@ -61,4 +61,5 @@ def contributions(
 @router.get("/cases/{case_id}/thumbnail", response_class=Response)
 def thumbnail_of_case(project_id: LeadProject, case_id: IdPath, here: Here) -> Response:
     picture = case_thumbnail(here, project_id, case_id)
-    return Response(picture, media_type="image/png", headers={"cache-control": "private, max-age=3600"})
+    for_this_login = {"cache-control": "private, max-age=3600", "vary": "cookie"}
+    return Response(picture, media_type="image/png", headers=for_this_login)
