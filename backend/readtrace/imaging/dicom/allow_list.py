@@ -1,4 +1,4 @@
-"""All that is kept of a DICOM header, at any depth. docs/privacy.md gives the reasons.
+"""All that is kept of a DICOM header, at any depth. docs/images.md gives the reasons.
 
 Nothing here is free text: a number must be a number, and a term must be one of those listed.
 """
