@@ -24,6 +24,7 @@ from readtrace.reads.case_images import priors_shown
 from readtrace.reads.chunk import MAX_READ_S, SAMPLE_RATE, Chunk, parse_chunk
 from readtrace.reads.gaze_input import Allowance
 from readtrace.reads.models import Read, ReadState, StoredChunk, Take, TakeTally, chunk_checksum
+from readtrace.reads.right_storage import require_right_storage
 from readtrace.reads.tables import AUDIO_FILE, GAZE_FILE, GAZE_SCHEMAS, RECORD_FORMAT, to_parquet
 from readtrace.reads.takes import TakeRecord, length_of
 from readtrace.reads.view_rows import ImageSizes
@@ -40,6 +41,7 @@ _STORED = (
 
 
 def seal(installation: Installation, lease: Lease) -> None:
+    require_right_storage(installation)
     read_id = lease.subject_id
     takes: Takes = defaultdict(dict)
     checksums: dict[str, list[bytes]] = defaultdict(list)
