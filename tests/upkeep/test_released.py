@@ -1,7 +1,7 @@
 """What a release stored opens whole in every later one.
 
-Each archive is the backup of a made-up installation, named for its revision, and is never made anew. It holds a
-transcribed read with pointer and gaze, a release, an analysis, and a read whose chunks wait to be sealed.
+Each archive is the backup of a made-up installation, named for its revision, and is never made anew.
+It holds a transcribed read with gaze, a release, an analysis, and a read whose chunks wait to be sealed.
 """
 
 import tarfile
