@@ -44,7 +44,8 @@ RECORDING = {
     "recording-1": {"main_job", "saving", "delivery", "frames", "obstacles"},
     "recording-2": {"installs", "protocols", "marks", "places", "viewer", "tracker", "calibration", "webcam"},
 }
-SHARING_FIXTURES = ["speech", "models"]  # by folder. A module that has its own fixtures is a group too
+# By folder. A module that has its own fixtures is a group too.
+SHARING_FIXTURES = ["speech", "faults", "storage", "models"]
 
 
 def pytest_addoption(parser):

@@ -13,8 +13,6 @@ from readtrace.core.storage_folder import FolderStorage
 from readtrace.core.storage_s3 import S3Storage
 from readtrace.core.tables import now
 
-pytestmark = pytest.mark.xdist_group("s3")
-
 
 @pytest.fixture(params=["folder", "s3"])
 def storage(request, tmp_path):

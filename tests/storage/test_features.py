@@ -19,8 +19,6 @@ from tests.cases.importing import begin, offer, png, put_piece, start, stored_fi
 from tests.support.chunks import Take
 from tests.support.site import make_past
 
-pytestmark = pytest.mark.xdist_group("s3")
-
 
 def waiting(site):
     """The ids of the uploads of which anything is stored."""

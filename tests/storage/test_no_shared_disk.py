@@ -7,15 +7,12 @@ import zipfile
 from types import SimpleNamespace
 
 import httpx2
-import pytest
 
 from tests.cases.importing import begin, offer, png, put_piece, start, zipped
 from tests.support.chunks import Take
 from tests.support.people import Person, rows
 from tests.support.services import free_port
 from tests.support.site import site_of
-
-pytestmark = pytest.mark.xdist_group("s3")
 
 
 class InTurn(httpx2.HTTPTransport):

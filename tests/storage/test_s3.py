@@ -14,7 +14,6 @@ from readtrace.core.settings import Settings, load_settings
 from readtrace.core.storage_s3 import AT_ONCE, S3Storage, check_at_start
 from tests.support.services import wait_for
 
-pytestmark = pytest.mark.xdist_group("s3")
 SECRET = "made-up-secret"
 RIGHT = {"S3_URL": "https://s3.example.org/reads/a", "S3_ACCESS_KEY": "name", "S3_SECRET_KEY": SECRET}
 
