@@ -222,7 +222,10 @@ def test_trails_heat_and_english_come_under_letters_and_nothing_says_whose_they_
     with site.db.write() as session:
         session.execute(update(Translation).filter_by(text="Out of date.").values(stale=True))
     name = {"segment_id": segments["Ask Okafor today."], "first_word": 1, "last_word": 1}
+    before = reviewer.get(case.path)
     site.lead.call("POST", f"/reads/{read_ids[0]}/redactions", name)
+    assert case.rule(reviewer, before, note="Okafor was asked.").status_code == 409
+    assert (before["redacted"], bool(reviewer.get(case.path)["redacted"])) == (None, True)
 
     def letters():
         seen = reviewer.get(case.path)

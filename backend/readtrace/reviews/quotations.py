@@ -34,6 +34,14 @@ def forget_quotations(session: Session, read_id: str, keys: Collection[str] = ()
         ruling.answers = _without(session, ruling, ruling.answers, read_id, keys)
 
 
+def redactions_in(session: Session, read_ids: Collection[str]) -> list[str]:
+    """Names each redaction of these reads, of speech or of a typed answer."""
+    spoken = select(Redaction.id).where(Redaction.read_id.in_(read_ids))
+    typed = select(AnswerVersion.read_id, AnswerVersion.key, AnswerVersion.number)
+    typed = typed.where(AnswerVersion.read_id.in_(read_ids), AnswerVersion.is_redaction)
+    return sorted([*session.scalars(spoken), *(" ".join(map(str, row)) for row in session.execute(typed))])
+
+
 def forget_since(session: Session, rating: Rating, shown_at: datetime) -> None:
     """For a rating that is being saved, of an item that was shown before a redaction."""
     spoken = exists().where(Redaction.read_id == rating.read_id, Redaction.created_at >= shown_at)

@@ -486,6 +486,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/ui/login/link/owner": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Link Owner
+         * @description Spends nothing.
+         */
+        post: operations["link_owner"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/ui/login/password": {
         parameters: {
             query?: never;
@@ -3013,6 +3033,13 @@ export interface components {
              */
             url: string;
         };
+        /** AccountName */
+        AccountName: {
+            /** Name */
+            name: string;
+            /** Email */
+            email: string;
+        };
         /** AccountPage */
         AccountPage: {
             /** Total */
@@ -3185,6 +3212,11 @@ export interface components {
             position: number | null;
             /** Fingerprint */
             fingerprint: string;
+            /**
+             * Redacted
+             * @description Changes with each redaction of one of the reads.
+             */
+            redacted: string | null;
             /** Letters */
             letters: string[];
             protocol: components["schemas"]["Protocol"];
@@ -4857,7 +4889,7 @@ export interface components {
             outcome: string;
             /**
              * Link
-             * @description Null unless they are invited and their account is new.
+             * @description To pass on. Null unless they are invited and need one.
              */
             link: string | null;
             /** Mailed */
@@ -4998,6 +5030,18 @@ export interface components {
             line: number;
             /** Reason */
             reason: string;
+        };
+        /** LinkPreview */
+        LinkPreview: {
+            owner: components["schemas"]["AccountName"];
+            /** @description Somebody else, who is signed in in this browser. */
+            displaces: components["schemas"]["AccountName"] | null;
+            /**
+             * Step
+             * @description A link that only adds a project is accepted by its owner, who must be signed in.
+             * @enum {string}
+             */
+            step: "sign_in" | "accept" | "sign_in_first";
         };
         /** LinkSignIn */
         LinkSignIn: {
@@ -5711,6 +5755,13 @@ export interface components {
             failed_jobs: number;
             /** Skips */
             skips: {
+                [key: string]: number;
+            };
+            /**
+             * Pressing Skips
+             * @description Of the last week, or of a case that shows who the patient is and is still offered.
+             */
+            pressing_skips: {
                 [key: string]: number;
             };
             /**
@@ -8203,6 +8254,8 @@ export interface components {
             case_number: number;
             /** Submitted */
             submitted: boolean;
+            /** May Skip */
+            may_skip: boolean;
             /** Takes Received */
             takes_received: number;
             protocol: components["schemas"]["Protocol"];
@@ -8705,9 +8758,15 @@ export interface components {
             outcome: "invited" | "member" | "removed" | "withdrawn" | "deactivated";
             /**
              * Path
-             * @description Their sign-in link, if their account is this project's to open.
+             * @description Their link to this project, unless they will find it in their account.
              */
             path?: string | null;
+            /**
+             * Needs Account
+             * @description Whether the link works only once they are signed in.
+             * @default false
+             */
+            needs_account: boolean;
             /**
              * Mailed
              * @default false
@@ -9854,6 +9913,39 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Client Error */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    link_owner: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LinkSignIn"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LinkPreview"];
+                };
             };
             /** @description Client Error */
             "4XX": {

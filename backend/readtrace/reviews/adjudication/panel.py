@@ -18,6 +18,7 @@ from readtrace.protocols.models import ProtocolVersion
 from readtrace.protocols.versions import current_version
 from readtrace.reads.models import Read
 from readtrace.reviews.adjudication.queue import counted_reads, is_enabled, own_cases
+from readtrace.reviews.quotations import redactions_in
 from readtrace.reviews.ruling_models import Ruling, RulingRead
 
 
@@ -27,7 +28,8 @@ class Panel:
     version: ProtocolVersion  # the current one
     reads: dict[str, Read]  # by letter, in the letters' order
     rulings: list[Ruling]  # the latest last
-    fingerprint: str  # differs once the reads or their letters do
+    fingerprint: str  # differs once the reads, their letters or their redactions do
+    redacted: str | None  # differs after each redaction
 
     def require_same(self, fingerprint: str) -> None:
         if fingerprint != self.fingerprint:
@@ -67,7 +69,11 @@ def panel_of(
     free = (letter for letter in every if letter not in used)
     lettered = {kept.get(read.id) or next(free): read for read in sorted(reads, key=lambda r: keyed(r.id))}
     lettered = {letter: lettered[letter] for letter in sorted(lettered, key=lambda each: (len(each), each))}
-    fingerprint = keyed(" ".join(f"{letter} {read.id}" for letter, read in lettered.items()))
-    panel = Panel(case, version, lettered, rulings, fingerprint)
+    redactions = redactions_in(session, [read.id for read in reads])
+    fingerprint = keyed(
+        " ".join([*(f"{letter} {read.id}" for letter, read in lettered.items()), *redactions])
+    )
+    redacted = keyed(" ".join(redactions)) if redactions else None
+    panel = Panel(case, version, lettered, rulings, fingerprint, redacted)
     panel.require_same(opened_as or fingerprint)
     return panel

@@ -39,6 +39,7 @@ class Adjudication(BaseModel):
     case_number: int
     position: int | None = Field(description="In the queue.")
     fingerprint: str
+    redacted: str | None = Field(description="Changes with each redaction of one of the reads.")
     letters: list[str]
     protocol: Protocol
     protocol_version: int
@@ -102,6 +103,7 @@ def _describe(session: Session, panel: Panel, reviewer: User) -> Adjudication:
         case_number=case.number,
         position=session.scalar(select(Comparison.position).filter_by(case_id=case.id)),
         fingerprint=panel.fingerprint,
+        redacted=panel.redacted,
         letters=list(panel.reads),
         protocol=_form_of(current),
         protocol_version=panel.version.version,

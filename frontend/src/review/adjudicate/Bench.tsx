@@ -1,4 +1,4 @@
-import { ActionIcon, Tabs, Text } from "@mantine/core";
+import { ActionIcon, Alert, Tabs, Text } from "@mantine/core";
 import { useCallbackRef } from "@mantine/hooks";
 import { IconArrowBarLeft, IconArrowBarRight } from "@tabler/icons-react";
 import { useMemo, useState } from "react";
@@ -115,12 +115,18 @@ export function Bench({ shown, images }: { shown: Schemas["Adjudication"]; image
           </Tabs.Panel>
           <Tabs.Panel
             value="ruling"
-            key={draft.isOvertaken ? shown.rulings.length : 0}
+            key={`${draft.isOvertaken ? shown.rulings.length : 0} ${shown.redacted}`}
             inert={saving.isPending}
           >
             <RulingForm shown={shown} draft={draft} viewer={forForm} />
           </Tabs.Panel>
         </Tabs>
+        {draft.wasDropped && (
+          <Alert color="yellow" p="xs" radius={0} flex="none">
+            A name has been redacted from one of these reads. Your unsaved ruling may have quoted it, so it
+            was discarded.
+          </Alert>
+        )}
         <SaveBar shown={shown} draft={draft} saving={saving} />
       </div>
     </main>

@@ -1,5 +1,5 @@
 import { useLocalStorage } from "@mantine/hooks";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import { useSession } from "../../account/session";
 import type { Schemas } from "../../api/client";
 import { initialAnswers } from "../../form/logic";
@@ -12,6 +12,8 @@ interface Draft {
   undecidable: boolean;
   /** The number of the latest ruling when the draft was begun, or zero. */
   replaces: number;
+  /** The reads' redactions when the draft was begun. */
+  redacted?: string | null;
 }
 
 export type Drafting = ReturnType<typeof useDraft>;
@@ -19,8 +21,18 @@ export type Drafting = ReturnType<typeof useDraft>;
 /** The ruling being made: the one that stands, or else the majority. Once changed, the device keeps it. */
 export function useDraft(shown: Schemas["Adjudication"]) {
   const key = `ruling:${useSession().me.id}:${usePath().compared_id}`;
-  const [kept, keep, forget] = useLocalStorage<Draft | undefined>({ key, getInitialValueInEffect: false });
+  const [stored, keep, forget] = useLocalStorage<Draft | undefined>({ key, getInitialValueInEffect: false });
   const [earlier, setEarlier] = useState<Answers[]>([]);
+  // Its note, or an answer taken over from a reader, may hold a name that has been redacted since.
+  const mayQuote = Boolean(stored && shown.redacted && stored.redacted !== shown.redacted);
+  const kept = mayQuote ? undefined : stored;
+  const [wasDropped, setDropped] = useState(false);
+  useEffect(() => {
+    if (!mayQuote) return;
+    setDropped(true);
+    setEarlier([]);
+    forget();
+  }, [mayQuote, forget]);
   const blank = initialAnswers(shown.protocol, shown.questions);
   const majority = { ...blank, ...shown.majority } as Answers;
   const [standing] = shown.rulings;
@@ -29,6 +41,7 @@ export function useDraft(shown: Schemas["Adjudication"]) {
     note: standing?.note ?? "",
     undecidable: standing?.undecidable ?? false,
     replaces: shown.rulings.length,
+    redacted: shown.redacted,
   };
   const change = (changes: Partial<Draft>) => keep({ ...draft, ...changes });
   /** A change of answers that can be undone. */
@@ -40,6 +53,7 @@ export function useDraft(shown: Schemas["Adjudication"]) {
   return {
     ...draft,
     isUnsaved: Boolean(kept),
+    wasDropped,
     isOvertaken: draft.replaces !== shown.rulings.length,
     change,
     adopt,
@@ -54,6 +68,7 @@ export function useDraft(shown: Schemas["Adjudication"]) {
     /** The form sends a change for each keystroke, so only the first of a run can be undone. */
     edit: (answers: Answers, isTyping: boolean) => (isTyping && last ? change({ answers }) : adopt(answers)),
     discard() {
+      setDropped(false);
       setEarlier([]);
       forget();
     },
