@@ -14,6 +14,7 @@ from readtrace.assignments.skips import Skipping, skip
 from readtrace.core.errors import ConflictError, TooLargeError
 from readtrace.projects.models import Member, Role
 from readtrace.reads.handout import reserve_read
+from readtrace.reads.tasks import describe_task
 from tests.support.site import on_one_database
 
 
@@ -38,6 +39,7 @@ def test_a_new_reader_reads_every_qualification_case_and_then_waits_for_their_ma
 
     assert office.left(new) == 2
     first = office.claim(new)
+    assert not office.do(describe_task, first).may_skip
     with pytest.raises(ConflictError, match="cannot be skipped"):
         office.do(skip, first.assignment_id, Skipping(reason="technical"))
     last = reserve_read(office.db, first, new)

@@ -3,6 +3,7 @@
 from sqlalchemy import bindparam, func, select
 from sqlalchemy.orm import Session
 
+from readtrace.assignments.models import Assignment, Purpose
 from readtrace.cases.columns import ContextValue
 from readtrace.core.errors import NotFoundError
 from readtrace.projects import models as projects
@@ -14,12 +15,14 @@ from readtrace.reads.models import Read, ReadState, StoredChunk
 from readtrace.reads.shown import still_shown
 
 _TAKES = select(func.count(StoredChunk.take_id.distinct())).filter_by(read_id=bindparam("read"))
+_PURPOSE = select(Assignment.purpose).filter_by(id=bindparam("assignment"))
 
 
 class Task(CaseImages):
     project_id: str
     case_number: int  # as its reader knows it
     submitted: bool
+    may_skip: bool
     takes_received: int  # so that another device can carry on
     protocol: Protocol
     context: list[ContextValue]
@@ -35,11 +38,13 @@ def describe_task(session: Session, read: Read) -> Task:
     reader = session.get_one(projects.Member, (read.project_id, read.reader_id))
     languages = reader.languages if read.state == ReadState.OPEN else []
     labels = choose_wording(protocol, languages)[1].labels
+    purpose = session.connection().scalars(_PURPOSE, {"assignment": read.assignment_id}).one()
     return Task(
         **vars(describe_images(session, read)),
         project_id=read.project_id,
         case_number=read.number,
         submitted=read.state != ReadState.OPEN,
+        may_skip=read.state == ReadState.OPEN and purpose != Purpose.QUALIFICATION,
         takes_received=session.connection().scalars(_TAKES, {"read": read.id}).one(),
         protocol=in_language(protocol, languages),
         context=[

@@ -1,6 +1,7 @@
-import { Button, Text } from "@mantine/core";
+import { Anchor, Button, Group, Text } from "@mantine/core";
 import { useEffect, useState } from "react";
 import { useTranslation } from "react-i18next";
+import { Link } from "react-router";
 import { useSession, useUploads } from "../account/session";
 import { Recorder } from "../capture/recorder";
 import type { GazeSession } from "../gaze/session";
@@ -85,9 +86,14 @@ function OpenCase({ task, last, microphone, gaze, onEnded, recorder }: Props & {
         name={t("case", { number: task.case_number })}
         news={
           last && (
-            <Text size="sm" c={refused ? "yellow.4" : "teal.3"}>
-              {t(`room.${refused ? "refused" : last.how}`, { number: last.task.case_number })}
-            </Text>
+            <Group justify="space-between" align="baseline" wrap="nowrap">
+              <Text size="sm" c={refused ? "yellow.4" : "teal.3"}>
+                {t(`room.${refused ? "refused" : last.how}`, { number: last.task.case_number })}
+              </Text>
+              <Anchor component={Link} to="/" size="sm" flex="none">
+                {t("room.stop")}
+              </Anchor>
+            </Group>
           )
         }
         whereabouts={(recorder.hasBegun || last) && <UploadBadge />}
@@ -95,7 +101,7 @@ function OpenCase({ task, last, microphone, gaze, onEnded, recorder }: Props & {
         microphone={microphone}
         gaze={gaze}
         onSubmitted={() => onEnded({ task, how: "submitted" })}
-        onSkip={askWhy}
+        onSkip={task.may_skip ? askWhy : undefined}
       />
       {skipping && (
         <SkipDialog
