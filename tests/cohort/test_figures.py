@@ -105,6 +105,7 @@ def test_the_overview_the_readers_and_the_sheet_give_the_known_figures(site, mon
         ("IN", "attending", 1),
     ]
     assert (seen["skips"], seen["own_terms"]) == ({"other": 2}, False)
+    assert seen["pressing_skips"] == {"other": 2}
     quality = seen["quality"]
     assert (quality["flagged"], quality["assessed"], quality["flags"]["silent"]) == (9, 36, 8)
     assert {each["name"]: [tuple(c.values()) for c in each["concerns"]] for each in quality["standouts"]} == {
@@ -184,3 +185,17 @@ def test_a_lead_sees_why_jobs_failed_and_retries_one_or_all_of_their_own(site):
     assert site.take(JobKind.RELEASE.queue).job_id == failed[0]["id"]
     assert [job.project_id for job in site.all(Job) if job.state == "failed"] == [other.project_id]
     assert sum(entry.summary.startswith("Retried") for entry in site.all(AuditEntry)) == 3
+
+
+@on_one_database
+def test_a_skip_stops_needing_the_lead_after_a_week_unless_a_name_is_still_on_offer(site, monkeypatch):
+    path, admin = furnish(site.db), site.member(None, admin=True)
+    monkeypatch.setattr(overview, "now", lambda: NOW + timedelta(days=5))
+    assert admin.get(f"{path}/overview")["pressing_skips"] == {"other": 1}
+    with site.db.write() as session:
+        session.execute(update(Skip).values(reason="identifying"))
+    assert admin.get(f"{path}/overview")["pressing_skips"] == {"identifying": 2}
+    with site.db.write() as session:
+        skipped = select(Assignment.case_id).join(Skip)
+        session.execute(update(Slots).where(Slots.case_id.in_(skipped)).values(free=0))
+    assert admin.get(f"{path}/overview")["pressing_skips"] == {"identifying": 1}

@@ -1,14 +1,14 @@
 """Whether a project is on track, and what needs its lead. Every figure is worked out when it is asked for."""
 
 from collections import Counter
-from datetime import tzinfo
+from datetime import timedelta, tzinfo
 
 from pydantic import BaseModel, Field
-from sqlalchemy import func, select
+from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
 from readtrace.accounts.models import User
-from readtrace.assignments.models import Skip, SkipReason
+from readtrace.assignments.models import Assignment, Skip, SkipReason, Slots
 from readtrace.assignments.progress import ProjectProgress, project_progress
 from readtrace.cohort.attention import Quality, project_quality
 from readtrace.cohort.pace import Pace, project_pace
@@ -17,6 +17,8 @@ from readtrace.core.tables import now
 from readtrace.jobs.models import Job, JobState
 from readtrace.projects.models import Level, Member, Role
 from readtrace.projects.terms_models import TermsVersion
+
+SKIPS_ARE_NEWS_FOR = timedelta(days=7)
 
 
 class ReaderGroup(BaseModel):
@@ -33,6 +35,9 @@ class Overview(BaseModel):
     groups: list[ReaderGroup] = Field(description="Of those of them who are active.")
     failed_jobs: int
     skips: dict[SkipReason, int]
+    pressing_skips: dict[SkipReason, int] = Field(
+        description="Of the last week, or of a case that shows who the patient is and is still offered."
+    )
     own_terms: bool = Field(description="Whether a lead has replaced the default terms.")
 
 
@@ -44,6 +49,12 @@ def project_overview(session: Session, project_id: str, *, zone: tzinfo) -> Over
     failed = select(func.count()).where(Job.project_id == project_id, Job.state == JobState.FAILED)
     published = select(func.count(TermsVersion.published_by_id)).where(TermsVersion.project_id == project_id)
     skips = select(Skip.reason, func.count()).where(Skip.project_id == project_id).group_by(Skip.reason)
+    offered = exists().where(
+        Assignment.id == Skip.assignment_id, Slots.case_id == Assignment.case_id, Slots.free > 0
+    )
+    pressing = (Skip.created_at >= now() - SKIPS_ARE_NEWS_FOR) | (
+        (Skip.reason == SkipReason.IDENTIFYING) & offered
+    )
     progress = project_progress(session, project_id)
     return Overview(
         progress=progress,
@@ -53,5 +64,6 @@ def project_overview(session: Session, project_id: str, *, zone: tzinfo) -> Over
         groups=[ReaderGroup(country=c, level=level, readers=n) for (c, level), n in groups.most_common()],
         failed_jobs=session.scalars(failed).one(),
         skips=dict(session.execute(skips).all()),
+        pressing_skips=dict(session.execute(skips.where(pressing)).all()),
         own_terms=session.scalars(published).one() > 0,
     )

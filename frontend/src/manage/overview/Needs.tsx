@@ -11,7 +11,7 @@ import { Skips } from "./Skips";
 export function Needs({ projectId, overview }: { projectId: string; overview: Schemas["Overview"] }) {
   const { progress, quality, failed_jobs, standings } = overview;
   const [skipsShown, skipsDialog] = useDisclosure();
-  const skips = Object.values(overview.skips).reduce((sum, each) => sum + each, 0);
+  const skips = Object.values(overview.pressing_skips).reduce((sum, each) => sum + each, 0);
   const chores = [
     { amount: failed_jobs, noun: "job", rest: "failed", to: "jobs", action: "See why" },
     {
@@ -37,7 +37,7 @@ export function Needs({ projectId, overview }: { projectId: string; overview: Sc
     },
   ].filter(({ amount }) => amount);
   const { standouts } = quality;
-  const { identifying } = overview.skips;
+  const { identifying } = overview.pressing_skips;
   return (
     <Card title="Needs you" aside={standouts.length > 0 && `${count(standouts.length, "reader")} to check`}>
       <ScrollArea.Autosize mah={290} type="auto" offsetScrollbars="present">
@@ -56,7 +56,7 @@ export function Needs({ projectId, overview }: { projectId: string; overview: Sc
           {skips > 0 && (
             <Need
               color={identifying ? "red.5" : "yellow.5"}
-              text={`${count(skips, "skip")} by readers`}
+              text={`${count(skips, "recent skip")} by readers`}
               details={identifying ? [`${identifying} because the case shows who the patient is`] : []}
             >
               <Anchor component="button" size="sm" onClick={skipsDialog.open}>
