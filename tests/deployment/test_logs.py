@@ -73,6 +73,14 @@ def test_failures_are_told_by_type_and_place_and_never_in_their_own_words(as_a_s
     assert (library["library"], warning["kind"]) == ("asyncio", "UserWarning")
 
 
+def test_a_terminal_is_spared_all_but_warnings(as_a_service, capsys, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    as_a_service()
+    log.info("routine")
+    log.warning("amiss")
+    assert [entry["event"] for entry in entries(capsys.readouterr().err)] == ["amiss"]
+
+
 @given(st.text(st.sampled_from('\n\r\x85\u2028\x1b\ud800"\\{}a')))
 def test_no_value_can_begin_a_line_of_its_own(capsys, value):
     log.warning("tried", client=value)

@@ -28,7 +28,8 @@ log = structlog.get_logger()
 
 
 def configure_logs(*, service: bool = True) -> None:
-    """A command at a terminal logs only warnings, and shows a crash to the person who ran it."""
+    """A command, or a service at a terminal, logs only warnings. A command shows its user a crash."""
+    level = logging.INFO if service and not sys.stderr.isatty() else logging.WARNING
     structlog.configure(
         processors=[
             structlog.processors.add_log_level,
@@ -36,7 +37,7 @@ def configure_logs(*, service: bool = True) -> None:
             _without_values,
             structlog.processors.JSONRenderer(default=lambda value: type(value).__name__),
         ],
-        wrapper_class=structlog.make_filtering_bound_logger(logging.INFO if service else logging.WARNING),
+        wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=lambda *_: _Lines(sys.stderr),
     )
     if service:
