@@ -1,10 +1,10 @@
 import { ActionIcon, Menu, Modal, Text } from "@mantine/core";
 import { IconDots } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
-import { ShownOnce } from "../account/ShownOnce";
 import { api, type Schemas, unwrap } from "../api/client";
 import { queryClient } from "../api/queries";
 import { Form } from "../shell/Form";
+import { AccountLink, NEW_LINK_EFFECT } from "./AccountLink";
 
 type Account = Schemas["Account"];
 
@@ -18,8 +18,7 @@ export interface Change {
 const CHANGES: Change[] = [
   {
     label: "New sign-in link",
-    effect:
-      "For somebody who has lost their password. Opening the link clears the password and any binding to the identity provider, signs out their other browsers and revokes their API tokens.",
+    effect: NEW_LINK_EFFECT,
     suits: (account) => !account.deactivated_at,
     send: (whom) => unwrap(api.POST("/api/ui/admin/accounts/{account_id}/link", whom)),
   },
@@ -105,12 +104,7 @@ export function ChangeUser({
         <bdi>{account.name}</bdi> ({account.email})
       </Text>
       {mutation.data ? (
-        <ShownOnce
-          label="Sign-in link"
-          secret={new URL(mutation.data.url, location.origin).href}
-          advice="Send it to them yourself. Whoever opens it gets the account. It works once, within 7 days."
-          onDone={onDone}
-        />
+        <AccountLink url={mutation.data.url} onDone={onDone} />
       ) : (
         <Form mutation={mutation} action={change.label}>
           <Text size="sm">{change.effect}</Text>

@@ -1,4 +1,4 @@
-import { Button, CopyButton, Group, Stack, Table, Text, TextInput } from "@mantine/core";
+import { Alert, Button, CopyButton, Group, Stack, Table, Text, TextInput } from "@mantine/core";
 import { IconDownload } from "@tabler/icons-react";
 import type { Schemas } from "../../api/client";
 import { usePaging } from "../../shell/usePaging";
@@ -7,17 +7,19 @@ import { OUTCOMES } from "./words";
 type Invitation = Schemas["Welcome"];
 
 const LIFETIME = "A link works once, within 7 days, and signs in whoever opens it.";
+const IN_USE = "Their account is in use, so they must be signed in to accept this link. If they cannot sign in, ask an admin.";
 
 export function OneLink({ invitation, onDone }: { invitation: Invitation; onDone(): void }) {
-  const { path, mailed } = invitation;
+  const { path, mailed, needs_account } = invitation;
   return (
     <Stack>
       <Text size="sm">
         {path
-          ? `${mailed ? "They are being mailed. If nothing arrives, send them this link." : "Send them this link yourself; no mail goes out."} ${LIFETIME}`
+          ? `${mailed ? "They are being mailed. If nothing arrives, send them this link." : "Send them this link yourself; no mail goes out."} ${needs_account ? `It works once, within 7 days. ${IN_USE}` : LIFETIME}`
           : withoutLink(invitation)}
       </Text>
       {path && <LinkField label="Sign-in link" path={path} />}
+      {path && <OnlyHere />}
       <Group justify="end">
         <Button variant="default" onClick={onDone}>
           Done
@@ -40,6 +42,7 @@ export function Links({ people, sheet, onDone }: Schemas["Invitations"] & { onDo
           : "No mail goes out, so send these links yourself."}{" "}
         {LIFETIME} They are shown only now.
       </Text>
+      <OnlyHere />
       <div>
         <Table layout="fixed" style={{ overflowWrap: "anywhere" }}>
           <Table.Tbody>
@@ -51,6 +54,7 @@ export function Links({ people, sheet, onDone }: Schemas["Invitations"] & { onDo
                 <Table.Td w="28%">{each.email}</Table.Td>
                 <Table.Td c="dimmed">
                   {each.path ? <LinkField name={each.name} path={each.path} /> : withoutLink(each)}
+                  {each.needs_account && <Text size="xs">{IN_USE}</Text>}
                 </Table.Td>
               </Table.Tr>
             ))}
@@ -67,6 +71,16 @@ export function Links({ people, sheet, onDone }: Schemas["Invitations"] & { onDo
         </Button>
       </Group>
     </Stack>
+  );
+}
+
+function OnlyHere() {
+  if (!["127.0.0.1", "localhost", "[::1]"].includes(location.hostname)) return null;
+  return (
+    <Alert color="yellow" role="note" p="xs">
+      A link to {location.hostname} opens on this computer only. For readers elsewhere, put the site behind
+      HTTPS and invite them from that address.
+    </Alert>
   );
 }
 
@@ -96,7 +110,7 @@ function LinkField({ path, label, name }: { path: string; label?: string; name?:
 }
 
 function withoutLink({ outcome, mailed }: Invitation): string {
-  if (mailed) return "Being mailed. You get no link, since the account is not this project's alone.";
+  if (mailed) return "Being mailed. They have an account, and find this project there.";
   return (
     OUTCOMES[outcome] ?? "Has an account, and finds this project there. If they cannot sign in, ask an admin."
   );

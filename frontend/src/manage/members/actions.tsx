@@ -4,6 +4,8 @@ import { Button, Checkbox, Group, NativeSelect, Stack, Text } from "@mantine/cor
 import { useInputState } from "@mantine/hooks";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import type { ComponentType } from "react";
+import { useSession } from "../../account/session";
+import { AccountLink, NEW_LINK_EFFECT } from "../../admin/AccountLink";
 import { api, type Schemas, unwrap } from "../../api/client";
 import { Form } from "../../shell/Form";
 import { dateTime } from "../../shell/format";
@@ -30,6 +32,7 @@ const PRESENT: Stage[] = ["invited", "signed_in", "accepted", "practised", "deac
 
 export const ACTIONS: Action[] = [
   { label: "New link", stages: ["invited"], Dialog: NewLink },
+  { label: "Help them sign in", stages: ["signed_in", "accepted", "practised"], Dialog: HelpToSignIn },
   { label: "Change role", stages: PRESENT, Dialog: ChangeRole },
   { label: "Remove", stages: PRESENT, Dialog: Remove },
   { label: "Add again", stages: ["removed"], Dialog: AddAgain },
@@ -50,6 +53,29 @@ function NewLink({ target, onDone }: Props) {
   return (
     <Form mutation={renew} action="Make a new link">
       <Text size="sm">The link that you were shown for them before stops working.</Text>
+    </Form>
+  );
+}
+
+/** A link opens the whole account, which may be in other projects too. So only an admin can make one. */
+function HelpToSignIn({ member, onDone }: Props) {
+  const { me } = useSession();
+  const params = { path: { account_id: member.user_id } };
+  const renew = useMutation({
+    mutationFn: () => unwrap(api.POST("/api/ui/admin/accounts/{account_id}/link", { params })),
+  });
+  if (renew.data) return <AccountLink url={renew.data.url} onDone={onDone} />;
+  if (!me.is_admin) {
+    return (
+      <Text size="sm">
+        Where this site sends mail, “Forgot your password?” on the sign-in page mails them a link. Otherwise
+        ask an admin to make one for {member.email}: it opens their whole account, so a lead cannot.
+      </Text>
+    );
+  }
+  return (
+    <Form mutation={renew} action="Make a new link">
+      <Text size="sm">{NEW_LINK_EFFECT}</Text>
     </Form>
   );
 }
