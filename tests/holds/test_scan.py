@@ -123,7 +123,7 @@ def test_a_scan_holds_the_radiograph_with_a_name_in_it_and_keeps_nothing_that_it
     assert (report.imported, report.held) == (5, 2)
     assert {image.source_name: image.hold for image in site.all(Image) if image.hold} == {
         "pseudo_phi_burned_in.dcm": "its pixels show the identity in its header",
-        "nih_google_wrapped.dcm": "a secondary capture that does not deny burned-in text",
+        "nih_google_wrapped.dcm": "a secondary capture whose header does not rule out burned-in text",
     }
     stored = (path.read_bytes() for path in site.installation.settings.data_dir.rglob("*") if path.is_file())
     everything = (b"".join(stored) + "".join(capfd.readouterr()).encode()).upper()

@@ -166,7 +166,7 @@ def test_the_commands_fail_on_faults_alone(site, readtrace, migrated_sqlite, mon
     assert readtrace("backup nightly")[0] == 0
     shutil.copytree(migrated_sqlite, tmp_path / "new").chmod(0o755)
     status, said = readtrace("restore nightly", data_dir="new")
-    assert (status, "Projects: 1. Images: 1. Reads: 0. Files: 1 " in said) == (0, True)
+    assert (status, "Projects: 1. Images: 1. Reads, finished or not: 0. Files: 1 " in said) == (0, True)
     status, said = readtrace("check", data_dir="new", databse_url="x")
     assert status == 0
     for words in (

@@ -130,7 +130,7 @@ def list_decisions(session: Session, project_id: str, *, offset: int, limit: int
         RecordedDecision(
             id=decision.id,
             created_at=decision.created_at,
-            lead=f"{user.name} ({user.email})",
+            lead=user.email if user.name == user.email else f"{user.name} ({user.email})",
             verdict=decision.verdict,
             device=decision.device,
             width_px=decision.width_px,

@@ -87,7 +87,9 @@ def check(as_json: JsonFlag = False) -> None:
 
 def _contents(manifest: "Manifest") -> str:
     rows = {name: part.rows for name, part in manifest.tables.items()}
-    counts = f"Projects: {rows['project']:,}. Images: {rows['image']:,}. Reads: {rows['read']:,}."
+    counts = (
+        f"Projects: {rows['project']:,}. Images: {rows['image']:,}. Reads, finished or not: {rows['read']:,}."
+    )
     return f"{counts} Files: {manifest.files.rows:,} ({decimal(manifest.size_bytes)})."
 
 

@@ -99,5 +99,5 @@ def _id_of(session: "Session", email: str) -> str:
 
 
 def _print_link(path: str) -> None:
-    err.print("This link works once, within 7 days:")
+    err.print("Open this link while `readtrace serve` is running. It works once, within 7 days:")
     out.print(base_url(load_settings(), DEFAULT_PORT) + path)

@@ -74,11 +74,11 @@ def _hold(file: DicomFile) -> str | None:
         return "its header declares burned-in text"
     kind = file.sop_class.name
     if attributes.term("Modality") in ("US", "IVUS") or "Ultrasound" in kind or " US " in kind:
-        return "an ultrasound image that does not deny burned-in text"
+        return "an ultrasound image whose header does not rule out burned-in text"
     # A file that has lost its class still shows what it is by saying how it was converted.
     converted = not file.sop_class.keyword and "ConversionType" in attributes
     if "Secondary Capture" in kind or converted or attributes.term("Modality") == "SC":
-        return "a secondary capture that does not deny burned-in text"
+        return "a secondary capture whose header does not rule out burned-in text"
     return None
 
 

@@ -13,19 +13,19 @@ export function FirstSteps({ projectId, overview }: { projectId: string; overvie
     {
       tab: "import",
       action: "Import images",
-      why: "Drop folders or zips, with a sheet of labels if you have one.",
+      why: "Bring images as folders or zips, with a sheet of labels if you have one.",
       done: cases > 0 && `The project has ${count(cases, "case")}.`,
     },
     {
       tab: "terms",
       action: "Check the terms",
-      why: "Readers accept them before they see an image. General terms apply until you publish yours.",
+      why: "Readers accept terms before they see an image. Default ones apply until you publish yours.",
       done: overview.own_terms && "Your own terms are published.",
     },
     {
       tab: "members",
       action: "Invite readers",
-      why: "One by one, or from a roster sheet.",
+      why: "Invite readers one by one, or from a roster sheet.",
       done: readers > 0 && `You have invited ${count(readers, "reader")}.`,
     },
     {

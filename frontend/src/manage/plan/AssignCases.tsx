@@ -56,7 +56,7 @@ export function AssignCases({ projectId, filter }: { projectId: string; filter: 
             onChange={(event) => setKind(event.currentTarget.value)}
             data={Object.entries(ACTIONS).map(([value, { name }]) => ({ value, label: name }))}
           />
-          {has("readers") && <Whole label="Readers a case" w={120} max={100} {...bind("readers")} />}
+          {has("readers") && <Whole label="Readers per case" w={130} max={100} {...bind("readers")} />}
           {has("readerIds") && (
             <Readers
               projectId={projectId}

@@ -78,7 +78,7 @@ export function Rules({ projectId, saved }: { projectId: string; saved: Plan }) 
           >
             <Whole label="Hours to finish a case" min={1} max={24 * 90} {...bind("claim_hours")} />
             <Whole
-              label="Most cases a reader"
+              label="Most cases per reader"
               placeholder="No limit"
               required={false}
               max={1_000_000}
@@ -117,7 +117,7 @@ export function Rules({ projectId, saved }: { projectId: string; saved: Plan }) 
             {isChanged ? "Not saved yet." : save.isSuccess && "Saved."}
           </Text>
           <Text size="sm" c="dimmed" ms="auto">
-            Readers a case, priorities and further rounds are set under{" "}
+            Readers per case, priorities and further rounds are set under{" "}
             <Anchor component={Link} to={`/projects/${projectId}/cases`} inherit>
               Cases
             </Anchor>

@@ -65,7 +65,7 @@ export const ACTIONS = {
       (order.hasSubset
         ? `A seeded draw of ${count(Number(order.subsetCases), "case")} gets ${readers(order.subsetReaders)} instead. `
         : "") +
-      "This replaces any earlier number. Reads and claims are kept.",
+      "This replaces any earlier number. Cases already read, or with a reader now, stay theirs.",
     run: ({ projectId, filter, ...order }) =>
       unwrap(
         api.PUT("/api/ui/projects/{project_id}/slots", {

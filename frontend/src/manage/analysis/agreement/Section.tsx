@@ -19,7 +19,7 @@ export default function Section({ summary }: SectionProps<"agreement">) {
     return (
       <Notice
         title="No case has two readers yet"
-        text="Agreement needs a second opinion. Ask for two readers a case or more in the project's plan."
+        text="Agreement needs a second opinion. It appears once two people have read the same case. Readers per case are set under Cases."
       />
     );
   }
