@@ -16,6 +16,8 @@ def upgrade() -> None:
         sa.Column("password_hash", sa.Text(), nullable=True),
         sa.Column("is_admin", sa.Boolean(), nullable=False),
         sa.Column("first_signed_in_at", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("is_unproven", sa.Boolean(), nullable=False),
+        sa.Column("login_epoch", sa.Integer(), nullable=False),
         sa.Column("deactivated_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_account")),
@@ -329,6 +331,18 @@ def upgrade() -> None:
         sa.Column("changes", sa.BigInteger(), nullable=False),
         sa.ForeignKeyConstraint(["project_id"], ["project.id"], name=op.f("fk_plan_project_id")),
         sa.PrimaryKeyConstraint("project_id", name=op.f("pk_plan")),
+    )
+    op.create_table(
+        "project_link",
+        sa.Column("user_id", sa.String(length=32), nullable=False),
+        sa.Column("project_id", sa.String(length=32), nullable=False),
+        sa.Column("token_hash", sa.String(length=64), nullable=True),
+        sa.Column("proves_address", sa.Boolean(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("opened_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(["user_id"], ["account.id"], name=op.f("fk_project_link_user_id")),
+        sa.PrimaryKeyConstraint("user_id", "project_id", name=op.f("pk_project_link")),
+        sa.UniqueConstraint("token_hash", name=op.f("uq_project_link_token_hash")),
     )
     op.create_table(
         "protocol_version",

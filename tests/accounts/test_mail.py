@@ -65,6 +65,18 @@ def test_an_invitation_has_a_link_of_its_own_and_either_link_ends_both(site, inb
 
 
 @on_one_database
+def test_a_second_projects_mail_takes_the_account_from_a_lead_who_opened_it(site, inbox):
+    other, disguised, owner = site.other_project(), visitor(site), visitor(site)
+    person = {"name": "A Reader", "email": "one@example.org"}
+    disguised.join(site.lead.call("POST", f"{site.path}/members", person)["path"])
+    other.lead.http.base_url = "https://testserver"
+    other.lead.call("POST", f"{other.path}/members", person)
+    site.run_jobs()
+    owner.join(links(inbox)[-1])
+    assert (len(owner.get("/projects")), is_signed_in(disguised)) == (2, False)
+
+
+@on_one_database
 def test_asking_for_a_reset_tells_nothing_and_shuts_nobody_out_until_its_link_is_opened(site, inbox):
     site.lead.call("PUT", "/me/password", {"current": "", "new": PASSWORD})
     site.lead.call("POST", "/me/tokens", {"name": "A script", "days": None})

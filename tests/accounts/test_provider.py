@@ -134,6 +134,20 @@ def test_a_link_binds_an_account_once_where_the_provider_verifies_no_address(sit
 
 
 @on_one_database
+def test_binding_by_a_leads_link_opens_one_project_unless_the_provider_verifies_the_address(site, forger):
+    other, reader, vouched = site.other_project(), site.visitor(), site.visitor()
+    first, second = (invite(each, "kim@example.org") for each in (site, other))
+    forger.serve(site, oidc_only=True)
+    assert (sign_in(reader, forger, "kim", link=first), len(reader.get("/projects"))) == ("/", 1)
+    assert sign_in(site.visitor(), forger, "a lead", link=second) == "linkSpent"
+    reader.join(second)
+    assert (len(reader.get("/projects")), sign_in(site.visitor(), forger, "kim")) == (2, "/")
+
+    forger.serve(site, oidc_only=False)
+    assert (sign_in(vouched, forger, link=invite(other)), len(vouched.get("/projects"))) == ("/", 2)
+
+
+@on_one_database
 def test_a_token_that_is_wrong_in_any_way_is_refused_and_logged_without_it(site, forger):
     person, honest, moment = site.visitor(), forger.sign, int(time.time())
     header = {"kid": forger.key.kid}

@@ -6,7 +6,7 @@ from sqlalchemy import update
 from starlette.testclient import TestClient
 
 from readtrace.accounts.logins import issue_link
-from readtrace.accounts.models import Login, SignInLink, User
+from readtrace.accounts.models import Login, ProjectLink, User
 from readtrace.accounts.users import find_user
 from readtrace.cli import users as user_commands
 from readtrace.core.tables import now
@@ -61,7 +61,7 @@ def test_a_link_works_once_even_when_opened_in_several_places_at_once(site):
 def test_a_link_ends_when_it_is_replaced_or_expires(site):
     first, second = invite(site), renew(site).json()["path"]
     assert use(site.visitor(), first).status_code == 401
-    make_past(site.db, SignInLink.expires_at)
+    make_past(site.db, ProjectLink.expires_at)
     assert use(site.visitor(), second).status_code == 401
 
 
@@ -102,18 +102,13 @@ def test_a_lead_gets_no_link_to_an_account_in_use_or_to_an_admins(site):
     other = site.other_project()
     site.visitor().join(invite(site))
     assert renew(site).status_code == 403
+    site.visitor().join(operators_link(site))
     assert (invite(other), renew(other).status_code) == (None, 403)
     with site.db.write() as session:
         session.add(User(email="admin@example.org", name="Admin", is_admin=True))
     link = operators_link(site, "admin@example.org")
     assert invite(site, "admin@example.org") is None
     assert use(site.visitor(), link).status_code == 204
-
-
-def test_a_link_that_one_lead_holds_does_not_open_a_second_project(site):
-    held = invite(site)
-    assert invite(site.other_project()) is None
-    assert (use(site.visitor(), held).status_code, renew(site).status_code) == (401, 403)
 
 
 def test_a_recording_refused_while_the_login_was_expired_is_taken_after_signing_in(site):

@@ -77,6 +77,22 @@ def test_many_addresses_gain_little_and_cannot_keep_a_doctor_from_their_usual_br
 
 
 @on_one_database
+@pytest.mark.parametrize("remedy", ["password", "browsers"])
+def test_a_browser_that_was_shut_out_cannot_use_up_the_owners_tries(site, monkeypatch, remedy):
+    for name in ("KNOWN_BROWSER", "ACCOUNT"):
+        monkeypatch.setattr(throttle, name, getattr(throttle, name)._replace(at_once=1))
+    owner, thief = with_password(site), site.visitor()
+    thief.http.cookies.update(owner.http.cookies)
+    assert guess(thief, 2) == {401: 1, 429: 1}
+    if remedy == "password":
+        owner.call("PUT", "/me/password", {"current": PASSWORD, "new": PASSWORD})
+    else:
+        owner.call("DELETE", "/me/browsers")
+    guess(thief, 2)
+    assert [log_in(person).status_code for person in (thief, owner)] == [429, 204]
+
+
+@on_one_database
 def test_one_persons_typos_do_not_stop_a_hospital_but_trying_many_accounts_is_stopped(site, monkeypatch):
     monkeypatch.setattr(throttle, "ADDRESS", throttle.ADDRESS._replace(at_once=12))
     with_password(site)

@@ -7,7 +7,7 @@ from sqlalchemy import update
 
 from readtrace.accounts.audit_models import AuditEntry
 from readtrace.accounts.mail_models import Mail
-from readtrace.accounts.models import SignInLink, User
+from readtrace.accounts.models import ProjectLink, User
 from readtrace.core.tables import now
 from readtrace.projects.models import Member, Role
 from tests.support.chunks import Take
@@ -57,8 +57,9 @@ def test_a_roster_of_500_is_previewed_then_invited_and_a_second_time_changes_not
 def test_two_leads_who_invite_the_same_people_at_once_hold_no_link_that_opens_both_projects(site):
     emails = [f"r{n}@example.org" for n in range(5)]
     replies = at_once([partial(invite, site, *emails), partial(invite, site.other_project(), *emails[::-1])])
-    links = [each["path"] for reply in replies for each in reply if each["path"]]
-    assert [opens(site, link) for link in links] == [False] * 5
+    for links in zip(replies[0], replies[1][::-1], strict=True):
+        assert sorted(at_once([partial(opens, site, each["path"]) for each in links])) == [False, True]
+    assert sum(link.opened_at is not None for link in site.all(ProjectLink)) == 5
 
 
 @on_one_database
@@ -101,7 +102,7 @@ def test_the_list_says_where_each_stands_and_searches_text_as_text(site):
     ]
     assert [m["user_id"] for m in listed(site, offset=6, limit=5)["members"]] == list(stages)[6:]
     assert [m["has_link"] for m in listed(site, stage="invited")["members"]] == [True]
-    make_past(site.db, SignInLink.expires_at)
+    make_past(site.db, ProjectLink.expires_at)
     assert [m["has_link"] for m in listed(site, stage="invited")["members"]] == [False]
     gone = (people[stage].email for stage in ("withdrawn", "removed"))
     assert [each["outcome"] for each in invite(site, *gone)] == ["withdrawn", "removed"]

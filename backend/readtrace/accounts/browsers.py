@@ -27,6 +27,8 @@ def list_browsers(session: Session, settings: Settings, user: User, token: str) 
     ]
 
 
-def sign_out_others(session: Session, user: User, token: str) -> None:
-    logins.end_logins(session, logins.require_login(session, user, token), but=token)
+def sign_out_others(session: Session, user: User, token: str) -> User:
+    user = logins.require_login(session, user, token)
+    logins.end_logins(session, user, but=token)
     audit.record(session, user, Action.SIGN_IN, "Signed out their other browsers")
+    return user

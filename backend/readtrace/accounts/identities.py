@@ -27,6 +27,8 @@ def sign_in(installation: Installation, vouched: Vouched, trip: Trip, visitor: V
                 user = logins.lock_link_owner(session, trip.link_hash)
             except NotSignedInError:
                 raise ProviderRefusal(Reason.LINK_SPENT) from None
+            if logins.only_adds_a_project(session, user, trip.link_hash):
+                raise ProviderRefusal(Reason.LINK_SPENT, "the account is in use", user_id=user.id)
         else:
             user = lock_user(session, session.scalar(bound) or _by_email(session, vouched))
         if trip.email not in (None, user.email):
@@ -34,13 +36,13 @@ def sign_in(installation: Installation, vouched: Vouched, trip: Trip, visitor: V
         if user.deactivated_at:
             raise ProviderRefusal(Reason.DEACTIVATED, user_id=user.id)
         if trip.link_hash:
-            _bind(session, user, issuer, vouched.subject, "a link")
+            _bind(session, user, issuer, vouched, trip.link_hash)
         elif session.scalar(bound) != user.id:  # asked again, now that the account is locked
             # An address may have been given to somebody new, so it never displaces a binding.
             held = select(Identity.user_id).filter_by(user_id=user.id, issuer=issuer)
             if session.scalar(held) or _by_email(session, vouched) != user.id:
                 raise ProviderRefusal(Reason.NO_ACCOUNT, "bound to another subject", user_id=user.id)
-            _bind(session, user, issuer, vouched.subject, "a verified address")
+            _bind(session, user, issuer, vouched, None)
         return logins.start_login(session, user, Means.PROVIDER, "the identity provider", visitor)
 
 
@@ -53,10 +55,12 @@ def _by_email(session: Session, vouched: Vouched) -> str:
     raise ProviderRefusal(Reason.NO_ACCOUNT, "no account has the verified address")
 
 
-def _bind(session: Session, user: User, issuer: str, subject: str, proof: str) -> None:
+def _bind(session: Session, user: User, issuer: str, vouched: Vouched, link_hash: str | None) -> None:
     """A lead can open an account in anybody's name, so whoever had it before its owner came is shut out."""
-    logins.shut_out(session, user)
-    if not insert_unless_present(session, Identity, user_id=user.id, issuer=issuer, subject=subject):
+    is_theirs = (vouched.verified_email or "").strip().lower() == user.email
+    logins.take_over(session, user, link_hash, address_proven=is_theirs)
+    if not insert_unless_present(session, Identity, user_id=user.id, issuer=issuer, subject=vouched.subject):
         raise ProviderRefusal(Reason.TAKEN, user_id=user.id)
+    proof = "a link" if link_hash else "a verified address"
     summary = f"Bound {user.email} to the identity provider, by {proof}"
     audit.record(session, user, Action.ROLE, summary, subject_id=user.id)

@@ -6,11 +6,12 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, and_, bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
-from readtrace.accounts import audit
+from readtrace.accounts import audit, project_links
 from readtrace.accounts.audit_models import Action
 from readtrace.accounts.hashing import new_token, token_hash
 from readtrace.accounts.mail_models import Mail
-from readtrace.accounts.models import ApiToken, Identity, Login, Means, SignInLink, User
+from readtrace.accounts.models import ApiToken, Identity, Login, Means, ProjectLink, SignInLink, User
+from readtrace.accounts.project_links import LINK_LIFETIME
 from readtrace.accounts.users import lock_user
 from readtrace.accounts.visitor import Visitor
 from readtrace.core.database import Database
@@ -19,7 +20,6 @@ from readtrace.core.installation import Installation
 from readtrace.core.settings import Settings
 from readtrace.core.tables import UtcDateTime, now
 
-LINK_LIFETIME = timedelta(days=7)
 LONGEST_LOGIN = timedelta(days=90)
 MAX_LOGINS = 100
 
@@ -29,11 +29,11 @@ _SPENT = "This link has been used or has expired."
 @dataclass(frozen=True)
 class NewLogin:
     token: str
-    email: str
+    user: User
 
 
 def issue_link(session: Session, user: User, *, reusable: bool = False, by_operator: bool = False) -> str:
-    """A path that signs the user in. It replaces the one that was shown before, but none that was mailed.
+    """A path that opens the whole account, so never for a lead. It replaces the last one shown.
 
     The token is in the fragment, which browsers do not send: no log holds it and no mail scanner spends it.
     """
@@ -60,22 +60,44 @@ def revoke_mailed_links(session: Session, user: User) -> None:
 
 
 def end_logins(session: Session, user: User, *, but: str = "") -> None:
+    """The user is locked. Every browser also stops being known as theirs."""
+    user.login_epoch += 1
     session.execute(delete(Login).where(Login.user_id == user.id, Login.token_hash != token_hash(but)))
 
 
-def revoke_all(session: Session, user: User) -> None:
+def revoke_all(session: Session, user: User, *, keep_project_links: bool = False) -> None:
     """Every link, login and token."""
+    if not keep_project_links:
+        project_links.revoke(session, user)
     revoke_link(session, user)
     revoke_mailed_links(session, user)
     end_logins(session, user)
     session.execute(delete(ApiToken).where(ApiToken.user_id == user.id))
 
 
-def shut_out(session: Session, user: User) -> None:
+def shut_out(session: Session, user: User, *, keep_project_links: bool = False) -> None:
     """End every way into the account."""
-    revoke_all(session, user)
+    revoke_all(session, user, keep_project_links=keep_project_links)
     user.password_hash = None
     session.execute(delete(Identity).where(Identity.user_id == user.id))
+
+
+def take_over(session: Session, user: User, link_hash: str | None, *, address_proven: bool = False) -> None:
+    """Spend the link, if any, and shut out whoever had the account before."""
+    link = _project_link(session, link_hash) if link_hash else None
+    if link is None or link.proves_address or address_proven:
+        shut_out(session, user)
+        project_links.forget(session, user)
+    else:
+        shut_out(session, user, keep_project_links=True)  # which from now on sign nobody in
+        user.is_unproven |= user.first_signed_in_at is None
+        link.token_hash, link.opened_at = None, now()
+
+
+def only_adds_a_project(session: Session, user: User, hashed: str) -> bool:
+    """Once an account is in use, a lead's link to it works only for somebody who is signed in to it."""
+    link = _project_link(session, hashed)
+    return bool(link and user.first_signed_in_at and not link.proves_address)
 
 
 def require_other_ways(settings: Settings) -> None:
@@ -86,7 +108,8 @@ def require_other_ways(settings: Settings) -> None:
 def link_owner(session: Session, hashed: str) -> str:
     shown = select(SignInLink.user_id).where(SignInLink.token_hash == hashed, SignInLink.expires_at > now())
     mailed = select(Mail.user_id).where(Mail.token_hash == hashed, Mail.link_expires_at > now())
-    if (user_id := session.scalar(shown.union_all(mailed))) is None:
+    led = select(ProjectLink.user_id).where(ProjectLink.token_hash == hashed, ProjectLink.expires_at > now())
+    if (user_id := session.scalar(shown.union_all(mailed, led))) is None:
         raise NotSignedInError(_SPENT)
     return str(user_id)
 
@@ -103,14 +126,16 @@ def sign_in_with_link(installation: Installation, token: str, visitor: Visitor) 
         link_owner(session, hashed)  # so that a wrong one takes no lock
     with installation.db.write() as session:
         user = lock_link_owner(session, hashed)
+        if only_adds_a_project(session, user, hashed):
+            return _add_project(session, installation.settings, user, hashed, visitor)
         link, means = session.get(SignInLink, hashed), Means.LINK
-        how = "a link" if link else "a mailed link"
+        how = "a link" if link or _project_link(session, hashed) else "a mailed link"
         if link and link.by_operator and installation.settings.oidc_only:
             means, how = Means.OPERATOR_LINK, "a link from the command line, and not the identity provider"
         else:
             require_other_ways(installation.settings)
         if not (link and link.reusable):
-            shut_out(session, user)  # a new link is how an account is recovered
+            take_over(session, user, hashed)  # a new link is how an account is recovered
         return start_login(session, user, means, how, visitor)
 
 
@@ -130,7 +155,7 @@ def start_login(session: Session, user: User, means: Means, how: str, visitor: V
     login.expires_at = _end_of(login, user)
     session.add(login)
     audit.record(session, user, Action.SIGN_IN, f"Signed in with {how}")
-    return NewLogin(token, user.email)
+    return NewLogin(token, user)
 
 
 def valid_login(settings: Settings) -> ColumnElement[bool]:
@@ -142,10 +167,14 @@ def valid_login(settings: Settings) -> ColumnElement[bool]:
     return valid
 
 
+def login_of(token: str, settings: Settings) -> ColumnElement[bool]:
+    """On `Login` joined to `User`."""
+    return (Login.token_hash == token_hash(token)) & valid_login(settings)
+
+
 def signed_in_user(installation: Installation, token: str) -> User:
-    live = (Login.token_hash == token_hash(token), valid_login(installation.settings))
     with installation.db.read() as session:
-        user = session.scalar(select(User).join(Login).where(*live))
+        user = session.scalar(select(User).join(Login).where(login_of(token, installation.settings)))
     if user is None:
         raise NotSignedInError("Sign in to continue.")
     return user
@@ -176,6 +205,22 @@ def sign_out(db: Database, token: str) -> None:
         ended = delete(Login).where(Login.token_hash == token_hash(token)).returning(Login.user_id)
         if user_id := session.scalar(ended):
             audit.record(session, session.get_one(User, user_id), Action.SIGN_IN, "Signed out")
+
+
+def _project_link(session: Session, hashed: str) -> ProjectLink | None:
+    return session.scalar(select(ProjectLink).filter_by(token_hash=hashed))
+
+
+def _add_project(session: Session, settings: Settings, user: User, hashed: str, visitor: Visitor) -> NewLogin:
+    """Another project's lead may know the password, or hold a copy of this login, so all is made anew."""
+    theirs = select(Login.means).join(User).where(User.id == user.id)
+    if (means := session.scalar(theirs.where(login_of(visitor.login_token, settings)))) is None:
+        raise ForbiddenError("This link adds a project to an account that is in use. Sign in to that first.")
+    binding = session.execute(select(Identity.__table__).filter_by(user_id=user.id)).mappings().first()
+    take_over(session, user, hashed)
+    if binding and means == Means.PROVIDER:  # they have shown that it is their own
+        session.add(Identity(**binding))
+    return start_login(session, user, means, "a link to a further project", visitor)
 
 
 def _end_of(login: Login, user: User) -> datetime:

@@ -8,9 +8,9 @@ from sqlalchemy.orm import Session
 from readtrace.accounts import audit, smtp
 from readtrace.accounts.audit_models import Action
 from readtrace.accounts.hashing import new_token, token_hash
-from readtrace.accounts.logins import LINK_LIFETIME
 from readtrace.accounts.mail_models import Mail, MailKind
 from readtrace.accounts.models import User
+from readtrace.accounts.project_links import LINK_LIFETIME
 from readtrace.accounts.users import find_user, is_bound, lock_user
 from readtrace.core.installation import Installation
 from readtrace.core.settings import Settings
@@ -25,7 +25,7 @@ MAX_RESETS_AN_HOUR = 3
 def invite(
     session: Session, settings: Settings, user: User, *, project_id: str, project_name: str, inviter: User
 ) -> bool:
-    """Say whether a mail was queued. It holds a link of its own if they have never signed in."""
+    """Say whether a mail was queued. It holds a link of its own unless their address is proven."""
     subject = f"Invitation to {project_name}"
     text = f"{inviter.name} ({inviter.email}) has invited you to the project {project_name} on readtrace."
     return _queue(session, settings, user, MailKind.INVITATION, subject, text, project_id=project_id)
@@ -93,16 +93,22 @@ def _body(session: Session, settings: Settings, mail: Mail, user: User) -> str:
     elif mail.kind == MailKind.RESET:
         link = f"{site}/join?password#{_new_link(mail, RESET_LIFETIME)}"
         way_in = f"This link works once, within an hour, and lets you choose a new password:\n\n{link}"
-    elif mail.kind == MailKind.INVITATION and user.first_signed_in_at is None:
+    elif mail.kind == MailKind.INVITATION and _needs_link(session, settings, user):
         link = f"{site}/join#{_new_link(mail, LINK_LIFETIME)}"
         forgotten = "" if settings.oidc_only else ', or choose "Forgot your password?" for a new link'
         way_in = (
             f"This link signs you in. It works once, within {LINK_LIFETIME.days} days:\n\n{link}\n\n"
             f"After that, go to {site} and sign in{forgotten}."
         )
+    elif mail.kind == MailKind.INVITATION and user.is_unproven:
+        way_in = f"Ask them for your link to this project, and open it once you have signed in at {site}"
     else:
         way_in = f"Sign in at {site}"
     return f"Dear {user.name},\n\n{mail.text}\n\n{way_in}\n"
+
+
+def _needs_link(session: Session, settings: Settings, user: User) -> bool:
+    return user.first_signed_in_at is None or (user.is_unproven and not is_bound(session, settings, user))
 
 
 def _new_link(mail: Mail, lifetime: timedelta) -> str:

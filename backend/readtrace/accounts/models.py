@@ -16,6 +16,8 @@ class User(Base):
     password_hash: Mapped[str | None]
     is_admin: Mapped[bool] = mapped_column(default=False)
     first_signed_in_at: Mapped[datetime | None]
+    is_unproven: Mapped[bool] = mapped_column(default=False)  # opened only by links that leads were shown
+    login_epoch: Mapped[int] = mapped_column(default=0)  # how often its logins have been ended
     deactivated_at: Mapped[datetime | None]
     created_at: Mapped[CreatedAt]
 
@@ -69,7 +71,7 @@ class Strike(Base):
 
 
 class SignInLink(Base):
-    """A link that was shown, to be passed on. One that was mailed is kept with its mail."""
+    """A link that an admin or the operator was shown. One that was mailed is kept with its mail."""
 
     __tablename__ = "sign_in_link"
 
@@ -78,6 +80,19 @@ class SignInLink(Base):
     reusable: Mapped[bool]
     by_operator: Mapped[bool] = mapped_column(default=False)
     expires_at: Mapped[datetime]
+
+
+class ProjectLink(Base):
+    """An invitation that a project's lead was shown. Once opened, it lets an unproven account in there."""
+
+    __tablename__ = "project_link"
+
+    user_id: Mapped[str] = mapped_column(ForeignKey(User.id), primary_key=True)
+    project_id: Mapped[str] = mapped_column(String(32), primary_key=True)
+    token_hash: Mapped[str | None] = mapped_column(String(64), unique=True)
+    proves_address: Mapped[bool]  # the lead was an admin, who can open every project anyway
+    expires_at: Mapped[datetime]
+    opened_at: Mapped[datetime | None]
 
 
 class ApiToken(Base):

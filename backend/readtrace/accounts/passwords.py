@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pwdlib import PasswordHash
 from pwdlib.hashers.argon2 import Argon2Hasher
+from sqlalchemy import select
 
 from readtrace.accounts import audit, logins, throttle
 from readtrace.accounts.audit_models import Action
@@ -38,7 +39,7 @@ class Guess:
 
 
 def admit(installation: Installation, email: str, visitor: Visitor) -> Guess:
-    """The quick part of signing in. It does not look for the account, so its refusal tells nothing."""
+    """The quick part of signing in. It is the same with and without an account, so it tells nothing."""
     logins.require_other_ways(installation.settings)
     email, address = clean_email(email), visitor.address
     subjects = {
@@ -46,8 +47,11 @@ def admit(installation: Installation, email: str, visitor: Visitor) -> Guess:
         throttle.ACCOUNT: email,
         throttle.ADDRESS: address,
     }
-    is_known = visitor.is_known_to(sign_in_key(installation), email)
-    attempt = throttle.Attempt(installation, {throttle.KNOWN_BROWSER: email} if is_known else subjects)
+    with installation.db.read() as session:
+        epoch = session.scalar(select(User.login_epoch).filter_by(email=email)) or 0
+    if is_known := visitor.is_known_to(sign_in_key(installation), email, epoch):
+        subjects = {throttle.KNOWN_BROWSER: f"{email} {epoch}"}
+    attempt = throttle.Attempt(installation, subjects)
     attempt.check()
     return Guess(email, visitor, is_known, attempt)
 
@@ -72,7 +76,7 @@ def note_wrong_password(installation: Installation, user: User | None) -> None:
         audit.record_once(installation.db, user, Action.SIGN_IN, "A sign-in failed: wrong password")
 
 
-def set_password(installation: Installation, user: User, *, current: str, new: str, login_token: str) -> None:
+def set_password(installation: Installation, user: User, *, current: str, new: str, login_token: str) -> User:
     """Set a password, sign out every browser but this one, and end any link that was mailed."""
     logins.require_other_ways(installation.settings)
     if len(new) < MIN_LENGTH:
@@ -89,6 +93,7 @@ def set_password(installation: Installation, user: User, *, current: str, new: s
         logins.end_logins(session, user, but=login_token)
         logins.revoke_mailed_links(session, user)
         audit.record(session, user, Action.EDIT, "Set a password")
+    return user
 
 
 def _require_strength(password: str, user: User) -> None:

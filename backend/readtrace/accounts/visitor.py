@@ -4,6 +4,7 @@ import hmac
 from dataclasses import dataclass
 
 from readtrace.accounts.hashing import keyed_hash
+from readtrace.accounts.models import User
 
 _ACCOUNTS_A_BROWSER = 8
 # The first match counts, since each browser also names its forebears.
@@ -27,12 +28,14 @@ class Visitor:
         )
         return ", ".join(filter(None, (name, system)))
 
-    def is_known_to(self, key: bytes, email: str) -> bool:
-        mark = _mark(key, email).encode()
+    def is_known_to(self, key: bytes, email: str, epoch: int) -> bool:
+        mark = _mark(key, email, epoch).encode()
         return any(hmac.compare_digest(mark, each.encode(errors="replace")) for each in self._marks())
 
-    def marks_with(self, key: bytes, email: str) -> str:
-        marks = dict.fromkeys([_mark(key, email), *self._marks()])
+    def marks_with(self, key: bytes, user: User) -> str:
+        outdated = _mark(key, user.email, user.login_epoch - 1)
+        kept = (each for each in self._marks() if each != outdated)
+        marks = dict.fromkeys([_mark(key, user.email, user.login_epoch), *kept])
         return ".".join([*marks][:_ACCOUNTS_A_BROWSER])
 
     def _marks(self) -> list[str]:
@@ -40,5 +43,5 @@ class Visitor:
         return [each for each in parts if len(each) == 32 and each.isascii() and each.isalnum()]
 
 
-def _mark(key: bytes, email: str) -> str:
-    return keyed_hash(key, "known", email)[:32]
+def _mark(key: bytes, email: str, epoch: int) -> str:
+    return keyed_hash(key, "known", email, str(epoch))[:32]

@@ -6,13 +6,14 @@ from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
 
 from readtrace.accounts import browsers, logins, mail, passwords, throttle
+from readtrace.accounts.link_preview import LinkPreview, preview_link
 from readtrace.accounts.users import clean_email, is_bound
 from readtrace.api import tokens
 from readtrace.api.access import Here, LoginToken, SignedIn
 from readtrace.api.cookies import clear_cookie, set_cookie
 from readtrace.api.errors import problem
 from readtrace.api.turns import MEMBERS_HASHING, STRANGERS_HASHING
-from readtrace.api.visitors import A_YEAR, Visiting, let_in
+from readtrace.api.visitors import A_YEAR, Visiting, let_in, mark_as_known
 
 router = APIRouter(tags=["accounts"])
 router.include_router(tokens.router)
@@ -79,6 +80,13 @@ def sign_in_with_link(
         let_in(request, response, visitor, logins.sign_in_with_link(here, body.token, visitor))
 
 
+@router.post("/login/link/owner")
+def link_owner(body: LinkSignIn, here: Here, visitor: Visiting) -> LinkPreview:
+    """Spends nothing."""
+    with throttle.counting_refusals(here, throttle.WRONG_LINKS, visitor.address):
+        return preview_link(here, body.token, visitor)
+
+
 @router.post("/login/password", status_code=204)
 async def sign_in_with_password(
     body: PasswordSignIn, here: Here, visitor: Visiting, request: Request
@@ -115,12 +123,16 @@ def me(user: SignedIn, here: Here, token: LoginToken) -> Me:
 
 
 @router.put("/me/password", status_code=204)
-async def set_password(body: NewPassword, here: Here, user: SignedIn, token: LoginToken) -> None:
-    await MEMBERS_HASHING.run(
-        lambda: passwords.set_password(
-            here, user, current=body.current, new=body.new, login_token=token or ""
+async def set_password(
+    body: NewPassword, here: Here, user: SignedIn, visitor: Visiting, request: Request, response: Response
+) -> None:
+    def change() -> None:
+        changed = passwords.set_password(
+            here, user, current=body.current, new=body.new, login_token=visitor.login_token
         )
-    )
+        mark_as_known(request, response, visitor, changed)
+
+    await MEMBERS_HASHING.run(change)
 
 
 @router.get("/me/browsers")
@@ -130,6 +142,9 @@ def list_browsers(user: SignedIn, here: Here, token: LoginToken) -> list[browser
 
 
 @router.delete("/me/browsers", status_code=204)
-def sign_out_other_browsers(user: SignedIn, here: Here, token: LoginToken) -> None:
+def sign_out_other_browsers(
+    user: SignedIn, here: Here, visitor: Visiting, request: Request, response: Response
+) -> None:
     with here.db.write() as session:
-        browsers.sign_out_others(session, user, token or "")
+        user = browsers.sign_out_others(session, user, visitor.login_token)
+    mark_as_known(request, response, visitor, user)

@@ -7,6 +7,7 @@ from fastapi import Depends, Request, Response
 
 from readtrace.accounts.hashing import sign_in_key
 from readtrace.accounts.logins import LONGEST_LOGIN, NewLogin
+from readtrace.accounts.models import User
 from readtrace.accounts.visitor import Visitor
 from readtrace.api.cookies import get_cookie, set_cookie
 from readtrace.api.limits.senders import address_of
@@ -28,5 +29,9 @@ Visiting = Annotated[Visitor, Depends(_visitor)]
 
 def let_in(request: Request, response: Response, visitor: Visitor, login: NewLogin) -> None:
     set_cookie(request, response, "login", login.token, LONGEST_LOGIN)
+    mark_as_known(request, response, visitor, login.user)
+
+
+def mark_as_known(request: Request, response: Response, visitor: Visitor, user: User) -> None:
     key = sign_in_key(request.app.state.installation)
-    set_cookie(request, response, "known", visitor.marks_with(key, login.email), A_YEAR)
+    set_cookie(request, response, "known", visitor.marks_with(key, user), A_YEAR)

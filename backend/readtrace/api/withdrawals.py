@@ -5,6 +5,7 @@ from fastapi import APIRouter
 from readtrace.api.access import Here, IdPath, LeadProject, SignedIn
 from readtrace.cohort import withdrawal_notices as notices
 from readtrace.cohort.withdrawing import withdraw
+from readtrace.projects.members import require_admitted
 from readtrace.reviews.adjudication.queue import compare_cases_of
 
 router = APIRouter(tags=["withdrawals"])
@@ -14,6 +15,7 @@ router = APIRouter(tags=["withdrawals"])
 def withdraw_myself(project_id: IdPath, here: Here, user: SignedIn) -> None:
     """Open to anybody who ever was a member: being removed does not end the right to withdraw."""
     with here.db.write() as session:
+        require_admitted(session, user, project_id)
         withdraw(session, here.settings, project_id, user.id, actor=user)
         compare_cases_of(session, project_id, user.id)
 

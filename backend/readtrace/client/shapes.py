@@ -57,7 +57,7 @@ class Invitation(BaseModel):
     email: str
     name: str
     outcome: str = Field(description="invited, member, removed, withdrawn or deactivated")
-    link: str | None = Field(description="Null unless they are invited and their account is new.")
+    link: str | None = Field(description="To pass on. Null unless they are invited and need one.")
     mailed: bool
 
 

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, case, false, func, select
 from sqlalchemy.orm import Session
 
 from readtrace.accounts.models import User
+from readtrace.accounts.project_links import has_entered
 from readtrace.cases.search import fold
 from readtrace.cohort.paging import Page, Paging, cut, last_key
 from readtrace.cohort.reader_figures import FIGURES
@@ -26,7 +27,7 @@ STANDING = case(
     (Member.excluded_at.is_not(None), "excluded"),
     (User.deactivated_at.is_not(None), "deactivated"),
     (Member.qualified == false(), "not_qualified"),
-    (User.first_signed_in_at.is_(None), "invited"),
+    (~has_entered(Member.project_id), "invited"),
     else_="active",
 )
 _SORTS: dict[Sort, ColumnElement[Any]] = {

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session, aliased
 from readtrace.accounts import audit
 from readtrace.accounts.audit_models import Action
 from readtrace.accounts.models import User
+from readtrace.accounts.project_links import open_to
 from readtrace.core.errors import NotFoundError
 from readtrace.core.tables import now
 from readtrace.jobs.models import JobState
@@ -103,6 +104,7 @@ def departures_of(session: Session, user: User) -> list[Departure]:
     """The projects that they have withdrawn or been removed from."""
     left = select(Member, Project.name, Withdrawal.erased_at).join(Project, Project.id == Member.project_id)
     left = left.outerjoin(Withdrawal, _MEMBERSHIP).where(Member.user_id == user.id, ~TAKES_PART)
+    left = left.where(open_to(user, Member.project_id))
     return [
         Departure(
             project_id=member.project_id,

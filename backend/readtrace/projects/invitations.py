@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import BaseModel, Field
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from readtrace.accounts import audit, mail
+from readtrace.accounts import audit, mail, project_links
 from readtrace.accounts.audit_models import Action
-from readtrace.accounts.logins import issue_link, revoke_link
 from readtrace.accounts.models import User
 from readtrace.accounts.users import clean_email
 from readtrace.core.csv_cells import safe_cell
@@ -35,8 +34,9 @@ class Welcome(BaseModel):
     name: str
     outcome: Outcome = Field(description="`member`, `removed` and `withdrawn` mean that nothing changed.")
     path: str | None = Field(
-        None, description="Their sign-in link, if their account is this project's to open."
+        None, description="Their link to this project, unless they will find it in their account."
     )
+    needs_account: bool = Field(False, description="Whether the link works only once they are signed in.")
     mailed: bool = False
 
 
@@ -75,7 +75,7 @@ def invite(
         summary = f"Invited {user.email} as a {person.role}"
         audit.record(session, actor, Action.ROLE, summary, project_id=project_id, subject_id=user.id)
 
-    sent = {each.email: each for each in _send(session, settings, project_id, new, actor, joining=True)}
+    sent = {each.email: each for each in _send(session, settings, project_id, new, actor)}
     return [sent.get(email) or _invitation(users[email], known[email]) for email in wanted]
 
 
@@ -85,20 +85,20 @@ def renew_link(
     member, user = member_to_change(session, project_id, user_id)
     if member.removed_at or member.withdrawn_at or user.deactivated_at:
         raise ConflictError(f"{user.name} no longer takes part in this project.")
-    waiting = [each for each in _locked(session, [user.email]) if each.first_signed_in_at is None]
+    waiting = _waiting(session, project_id, [user.email])
     for invitation in _renew(session, settings, project_id, waiting, actor):
         if invitation.path or invitation.mailed:
             return invitation
-    raise ForbiddenError(
-        f"{user.name} has used their account or has other projects, so only an admin can make them a link."
-    )
+    raise ForbiddenError(f"{user.name} has a way into this project, so only an admin can make them a link.")
 
 
 def renew_links(session: Session, settings: Settings, project_id: str, *, actor: User) -> list[Welcome]:
-    """For all who have not signed in yet."""
+    """For all who have not come in yet."""
     waiting = select(User.email).join(Member).where(Member.project_id == project_id, TAKES_PART)
-    emails = session.scalars(waiting.where(User.first_signed_in_at.is_(None), User.deactivated_at.is_(None)))
-    return _renew(session, settings, project_id, _locked(session, emails.all()), actor)
+    emails = session.scalars(
+        waiting.where(~project_links.has_entered(project_id), User.deactivated_at.is_(None))
+    )
+    return _renew(session, settings, project_id, _waiting(session, project_id, emails.all()), actor)
 
 
 def link_sheet(invitations: Sequence[Welcome], site_url: str) -> str:
@@ -121,44 +121,43 @@ def _locked(session: Session, emails: Sequence[str]) -> Sequence[User]:
     return session.scalars(users.execution_options(populate_existing=True)).all()
 
 
+def _waiting(session: Session, project_id: str, emails: Sequence[str]) -> list[User]:
+    users = _locked(session, emails)
+    inside = select(User.id).where(User.email.in_(emails), project_links.has_entered(project_id))
+    entered = set(session.scalars(inside))
+    return [user for user in users if user.id not in entered]
+
+
 def _renew(
     session: Session, settings: Settings, project_id: str, users: Sequence[User], actor: User
 ) -> list[Welcome]:
     for user in users:
         summary = f"Invited {user.email} again"
         audit.record(session, actor, Action.EDIT, summary, project_id=project_id, subject_id=user.id)
-    return _send(session, settings, project_id, users, actor, joining=False)
+    return _send(session, settings, project_id, users, actor)
 
 
 def _send(
-    session: Session,
-    settings: Settings,
-    project_id: str,
-    users: Sequence[User],
-    actor: User,
-    *,
-    joining: bool,
+    session: Session, settings: Settings, project_id: str, users: Sequence[User], actor: User
 ) -> list[Welcome]:
-    """A link lets its holder act as the user, so a lead gets one only for an account that holds nothing."""
+    """Whoever has proven their address needs no link, and an admin's account is no lead's to open."""
     if settings.smtp_url:
         require_mail_allowance(session, project_id, users)
     project_name = session.get_one(Project, project_id).name
-    theirs = select(Member.user_id).where(Member.user_id.in_([user.id for user in users]))
-    in_several = set(session.scalars(theirs.group_by(Member.user_id).having(func.count() > 1)))
+    unproven = (user for user in users if user.is_unproven or user.first_signed_in_at is None)
+    linked = [user for user in unproven if not (user.is_admin or user.deactivated_at)]
+    paths = project_links.issue(session, linked, project_id, actor=actor)
     invitations = []
     with session.no_autoflush:  # the new rows then go in together
         for user in users:
             invitation = _invitation(user, "deactivated" if user.deactivated_at else "invited")
-            if not (user.first_signed_in_at or user.is_admin or user.deactivated_at):
-                if user.id not in in_several:
-                    invitation.path = issue_link(session, user)
-                elif joining:  # another project's lead holds a link, and it would now open this project too
-                    revoke_link(session, user)
+            invitation.path = paths.get(user.id)
+            invitation.needs_account = user.id in paths and user.is_unproven
             invitation.mailed = mail.invite(
                 session, settings, user, project_id=project_id, project_name=project_name, inviter=actor
             )
             invitations.append(invitation)
-    if links := sum(each.path is not None for each in invitations):
+    if links := len(paths):
         audit.record(
             session, actor, Action.DOWNLOAD, f"Was given sign-in links: {links}", project_id=project_id
         )

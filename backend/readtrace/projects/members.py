@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from readtrace.accounts import audit
 from readtrace.accounts.audit_models import Action
 from readtrace.accounts.models import User
+from readtrace.accounts.project_links import has_entered, open_to
 from readtrace.accounts.users import clean_email
 from readtrace.core.database import insert_unless_present
 from readtrace.core.errors import ConflictError, ForbiddenError, NotFoundError
@@ -16,6 +17,14 @@ from readtrace.projects.projects import lock_project
 
 TAKES_PART = and_(Member.removed_at.is_(None), Member.withdrawn_at.is_(None))
 
+_OUTSIDER = "There is no such project, or you are not a member of it."
+
+
+def require_admitted(session: Session, user: User, project_id: str) -> None:
+    """Until it has opened the project's link, an unproven account may be another project's lead's."""
+    if user.is_unproven and not session.scalar(select(open_to(user, project_id))):
+        raise NotFoundError(_OUTSIDER)
+
 
 def require_role(session: Session, user: User, project_id: str, needed: Role) -> Role:
     """The user's role, if it is enough. An outsider is not told that the project exists."""
@@ -23,7 +32,8 @@ def require_role(session: Session, user: User, project_id: str, needed: Role) ->
     if user.is_admin and session.get(Project, project_id) is not None:
         return Role.LEAD
     if member is None:
-        raise NotFoundError("There is no such project, or you are not a member of it.")
+        raise NotFoundError(_OUTSIDER)
+    require_admitted(session, user, project_id)
     if member.withdrawn_at:
         raise ForbiddenError("You have withdrawn from this project.")
     if member.removed_at:
@@ -34,7 +44,12 @@ def require_role(session: Session, user: User, project_id: str, needed: Role) ->
 
 
 def projects_of(session: Session, user: User) -> list[tuple[Project, Role]]:
-    membership = and_(Member.project_id == Project.id, Member.user_id == user.id, TAKES_PART)
+    membership = and_(
+        Member.project_id == Project.id,
+        Member.user_id == user.id,
+        TAKES_PART,
+        open_to(user, Member.project_id),
+    )
     rows = select(Project, Member.role).join(Member, membership, isouter=user.is_admin)
     return [
         (project, Role.LEAD if user.is_admin else role)
@@ -45,7 +60,8 @@ def projects_of(session: Session, user: User) -> list[tuple[Project, Role]]:
 def leads_of(session: Session, project_id: str) -> list[User]:
     """Those who can act as one today."""
     leads = select(User).join(Member).where(Member.project_id == project_id, Member.role == Role.LEAD)
-    return list(session.scalars(leads.where(TAKES_PART, User.deactivated_at.is_(None))))
+    admitted = ~User.is_unproven | has_entered(project_id)
+    return list(session.scalars(leads.where(TAKES_PART, User.deactivated_at.is_(None), admitted)))
 
 
 def ids_by_email(session: Session, project_id: str, emails: Iterable[str]) -> list[str]:

@@ -9,7 +9,8 @@ from sqlalchemy import Label, case, select
 from sqlalchemy.orm import Session
 
 from readtrace.accounts.mail_models import Mail
-from readtrace.accounts.models import SignInLink, User
+from readtrace.accounts.models import ProjectLink, SignInLink, User
+from readtrace.accounts.project_links import has_entered
 from readtrace.core.tables import now
 from readtrace.projects.models import Member, Role
 from readtrace.projects.terms import current_number
@@ -51,7 +52,7 @@ def list_members(
     for word in words:
         found = [row for row in found if word in _plain(f"{row[1]} {row[2]}")]
     page = sorted(found, key=lambda row: (_plain(row[1]), row[2]))[offset : offset + limit]
-    linked = _with_link(session, [row.id for row in page])
+    linked = _with_link(session, project_id, [row.id for row in page])
     members = [MemberRow(**row._mapping, user_id=row.id, has_link=row.id in linked) for row in page]
     return MemberPage(members=members, total=len(found), stages=Counter(row[-1] for row in everybody))
 
@@ -64,15 +65,17 @@ def _stage(terms: int) -> Label[str]:
         (User.deactivated_at.is_not(None), "deactivated"),
         (has_accepted & Member.practised_at.is_not(None), "practised"),
         (has_accepted, "accepted"),
-        (User.first_signed_in_at.is_not(None), "signed_in"),
+        (has_entered(Member.project_id), "signed_in"),
         else_="invited",
     ).label("stage")
 
 
-def _with_link(session: Session, user_ids: list[str]) -> set[str]:
+def _with_link(session: Session, project_id: str, user_ids: list[str]) -> set[str]:
     shown = select(SignInLink.user_id).where(SignInLink.user_id.in_(user_ids), SignInLink.expires_at > now())
     mailed = select(Mail.user_id).where(Mail.user_id.in_(user_ids), Mail.link_expires_at > now())
-    return set(session.scalars(shown.union(mailed)))
+    led = select(ProjectLink.user_id).filter_by(project_id=project_id)
+    led = led.where(ProjectLink.token_hash.is_not(None), ProjectLink.expires_at > now())
+    return set(session.scalars(shown.union(mailed, led)))
 
 
 def _plain(text: str) -> str:

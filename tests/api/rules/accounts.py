@@ -33,11 +33,13 @@ RULES = {
     "GET /api/ui/login": (EVERYBODY, None),
     "POST /api/ui/login/reset": (EVERYBODY, {"email": "WHO@example.org"}),
     "POST /api/ui/login/link": (set(), {"token": "wrong"}),
+    "POST /api/ui/login/link/owner": (set(), {"token": "wrong"}),
     "POST /api/ui/login/password": (set(), {"email": "WHO@example.org", "password": "wrong"}),
     "POST /api/ui/login/provider": (set(), {"path": "/", "token": "wrong", "email": "WHO@example.org"}),
     "DELETE /api/ui/login": (EVERYBODY, None),
 }
-UNAUDITED = {"POST /api/ui/login/provider", f"DELETE {ACCOUNT}/identity"}  # here they find nothing to do
+# Here they find nothing to do.
+UNAUDITED = {"POST /api/ui/login/provider", "POST /api/ui/login/link/owner", f"DELETE {ACCOUNT}/identity"}
 
 
 def furnish(site, owner):

@@ -7,7 +7,8 @@ import { OUTCOMES } from "./words";
 type Invitation = Schemas["Welcome"];
 
 const LIFETIME = "A link works once, within 7 days, and signs in whoever opens it.";
-const IN_USE = "Their account is in use, so they must be signed in to accept this link. If they cannot sign in, ask an admin.";
+const IN_USE =
+  "Their account is in use, so they must be signed in to accept this link. If they cannot sign in, ask an admin.";
 
 export function OneLink({ invitation, onDone }: { invitation: Invitation; onDone(): void }) {
   const { path, mailed, needs_account } = invitation;
