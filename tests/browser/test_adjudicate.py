@@ -45,7 +45,7 @@ def test_a_reviewer_sees_three_reads_without_names_and_rules(room, browser):
         said = timed([f"Said{number} {MARKUP}"])
         read_ids.append(case.read(reader, answers, lambda case, path=path: pointing(case, *path), said=said))
     for reader in readers[:2]:
-        following.read(reader)
+        named = following.read(reader, {"comment": "Okafor"})
 
     page, replies = web.new_page(browser), []
     page.goto(room.link(site.member(Role.REVIEWER)))
@@ -140,6 +140,15 @@ def test_a_reviewer_sees_three_reads_without_names_and_rules(room, browser):
     assert mine.answers == {"edema": "absent", "comment": f"2 {MARKUP}", "ellipses": ellipses}
     assert (mine.note, page.locator("img[src=x]").count(), page.problems) == (MARKUP, 0, [])
     page.unroute_all(behavior="ignoreErrors")
+
+    page.get_by_label("Note").fill("Okafor agrees.")
+    site.lead.call(
+        "POST", f"/reads/{named}/answers/comment/redactions", {"first_word": 0, "words": ["Okafor"]}
+    )
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_text("so it was discarded")).to_be_visible()
+    expect(page.get_by_label("Note")).to_have_value("")
+    assert (len(site.all(Ruling)), "Okafor" in page.evaluate("JSON.stringify(localStorage)")) == (2, False)
 
     theirs = {reader.id for reader in readers}
     secrets = [*read_ids, *theirs, *(user.email for user in site.all(User) if user.id in theirs)]
