@@ -209,7 +209,7 @@ def test_a_read_goes_on_when_the_login_ends_and_waits_while_somebody_else_has_th
     theirs.close()
     page.goto(room.link())
     see(page, f"({other.email}) is signed in here")
-    web.button(page, f"Switch to {site.lead.email}").click()
+    page.get_by_role("button", name="Switch to").click()
     see(page, "Case 1 is begun and not yet submitted")
     web.button(page, "Made-Up Tester").click()
     page.get_by_role("menuitem", name="Sign out").click()
