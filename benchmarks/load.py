@@ -25,7 +25,7 @@ MOST_RATIO = 5
 HELD_P99_S = 1  # by then the next chunk is due
 GROWING_SHARE, GROWING_S = 0.05, 2
 BASELINE_S, SEARCH_S = 10, 20
-SEARCH = (1.2, 1.5, 2, 3, 4, 6)  # times --readers
+FEWER, SEARCH = (0.6, 0.8), (1.2, 1.5, 2, 3, 4, 6)  # times --readers
 
 
 @dataclass
@@ -149,6 +149,9 @@ def describe(title, trial):
 async def measure(served, empty, options):
     """What was missed."""
     crowd, missed, trials = Crowd(served), [], []
+    for times in FEWER if "most" in options.parts else ():
+        await crowd.grow(round(times * options.readers))
+        trials.append(await crowd.read("Searching", SEARCH_S))
     await crowd.grow(options.readers)
     if "steady" in options.parts:
         before_ms = await empty_route(empty, options.readers)

@@ -8,8 +8,8 @@ import structlog
 
 from readtrace.cases.imports.uploads import erase_stale
 from readtrace.core.errors import UnavailableError
+from readtrace.core.garbage import settle_in
 from readtrace.core.installation import Installation
-from readtrace.core.interpreter import settle_in
 from readtrace.core.scratch import erase_abandoned
 from readtrace.jobs.models import IMPORT_QUEUE, LONG_QUEUES, RELEASE_QUEUE, Queue
 from readtrace.jobs.queue import has_unfinished, next_due

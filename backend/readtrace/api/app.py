@@ -31,6 +31,7 @@ from readtrace.api import (
     uploads,
     verifying,
 )
+from readtrace.api.batching import Batching
 from readtrace.api.errors import Problem, handle_errors
 from readtrace.api.guard import Guard
 from readtrace.api.limits.admission import Admission
@@ -56,6 +57,7 @@ def create_app(installation: Installation | None) -> FastAPI:
     )
     app.state.installation = installation
     app.state.readiness = health.Readiness()
+    app.add_middleware(Batching)
     app.add_middleware(Admission)
     app.add_middleware(Guard)
     app.add_middleware(Observed)  # last, and so outermost

@@ -16,7 +16,7 @@ from readtrace.core.outages import outage_in
 from readtrace.reads.batches import Arrival, Batches, Outcome
 
 # A commit costs as much as twenty chunks do. In a crowd, this much waiting makes the batches that large.
-PACE_S = 0.05
+PACE_S = 0.08
 BATCH_CHUNKS, BATCH_BYTES = 500, 8 * 1024**2
 MAX_WAITING_CHUNKS, MAX_WAITING_BYTES = 5000, 64 * 1024**2
 READER_BYTES_AT_ONCE, READER_BYTES_A_SECOND = 4 * 1024**3, 2 * 1024**2

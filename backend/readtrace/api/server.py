@@ -7,8 +7,8 @@ import uvicorn
 
 from readtrace.api.app import create_app
 from readtrace.api.limits.connection import LimitedConnection, allow_open_files
+from readtrace.core.garbage import settle_in
 from readtrace.core.installation import Installation
-from readtrace.core.interpreter import settle_in
 
 NOTICE_S = 3  # in which a proxy moves its requests to the other API processes
 FINISH_WITHIN_S = 10

@@ -10,6 +10,12 @@ def start_and_end_quickly() -> None:
     atexit.register(gc.freeze)
 
 
+def settle_in() -> None:
+    """For a server or a worker, once it has imported all that it needs."""
+    gc.freeze()
+    gc.set_threshold(10_000)  # or the requests that wait for a commit outlive several collections
+
+
 @contextmanager
 def collecting_seldom() -> Iterator[None]:
     """For a pass that holds thousands of rows at a time.

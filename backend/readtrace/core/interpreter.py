@@ -1,10 +1,7 @@
 import gc
-import sys
 
 
 def settle_in() -> None:
     """For a server or a worker, once it has imported all that it needs."""
     gc.freeze()
     gc.set_threshold(10_000)  # or the requests that wait for a commit outlive several collections
-    # Each request or call to a codec waits this long for a thread that computes. The default: 5 ms.
-    sys.setswitchinterval(0.0003)

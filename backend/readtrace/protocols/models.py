@@ -7,6 +7,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from readtrace.accounts.models import User
 from readtrace.core.tables import Base, CreatedAt, Id
+from readtrace.protocols.languages import in_language
 from readtrace.protocols.schema import Protocol
 
 
@@ -30,8 +31,16 @@ class ProtocolVersion(Base):
     def protocol(self) -> Protocol:
         return _parsed(json.dumps(self.content))
 
+    def shown_in(self, language: str) -> Protocol:
+        return _shown(json.dumps(self.content), language)
+
 
 @lru_cache(maxsize=64)
 def _parsed(content: str) -> Protocol:
     """Every claim, submission and job asks, and checking one takes as long as several statements."""
     return Protocol.model_validate(json.loads(content))
+
+
+@lru_cache(maxsize=64)
+def _shown(content: str, language: str) -> Protocol:
+    return in_language(_parsed(content), [language])

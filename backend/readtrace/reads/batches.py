@@ -10,12 +10,13 @@ from readtrace.accounts.hashing import token_hash
 from readtrace.accounts.logins import valid_login
 from readtrace.accounts.models import ApiToken, Login, User
 from readtrace.accounts.tokens import IN_USE
+from readtrace.core.at_once import fetch_at_once
 from readtrace.core.errors import ReadtraceError, TooManyError
 from readtrace.core.installation import Installation
 from readtrace.projects.members import TAKES_PART
 from readtrace.projects.models import Member
 from readtrace.reads.chunk_rows import Held, Upload, add_chunks
-from readtrace.reads.models import Read
+from readtrace.reads.models import Read, ReadState
 
 # "undecided": nothing was stored, and the checks for a lone chunk will store it or say why not.
 Outcome = ReadtraceError | Literal["stored", "undecided"]
@@ -64,10 +65,10 @@ class Batches:
             owners: dict[tuple[bool, str], str] = {}
             for kind, statement in self._owners.items():
                 if hashes := [hashed for own, hashed in senders.values() if own == kind]:
-                    rows = connection.execute(statement, {"hashes": hashes}).all()
+                    rows = fetch_at_once(connection, statement, {"hashes": hashes})
                     owners |= {(kind, hashed): user_id for hashed, user_id in rows}
             named = [upload.read_id for at, upload in uploads.items() if senders[at] in owners]
-            reads = {row[0]: row[1:] for row in connection.execute(_READS, {"reads": named}).all()}
+            reads = {row[0]: row[1:] for row in fetch_at_once(connection, _READS, {"reads": named})}
             admitted, held = {}, {}
             for at, upload in uploads.items():
                 read, sender_id = reads.get(upload.read_id), owners.get(senders[at])
@@ -77,7 +78,7 @@ class Batches:
                     except TooManyError as error:
                         outcomes[at] = error
                     else:
-                        admitted[at], held[upload.read_id] = upload, Held(*read[1:])
+                        admitted[at], held[upload.read_id] = upload, Held(ReadState(read[1]), bool(read[2]))
             for at, refusal in zip(admitted, add_chunks(session, [*admitted.values()], held), strict=True):
                 outcomes[at] = refusal or "stored"
         return outcomes

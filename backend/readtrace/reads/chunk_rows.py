@@ -4,23 +4,21 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
+from readtrace.core.at_once import fetch_at_once, insert_at_once
 from readtrace.core.errors import ConflictError, ReadtraceError
 from readtrace.core.tables import now
 from readtrace.reads.chunk import check_chunk
 from readtrace.reads.limits import Tally, excess_of, tally_of
 from readtrace.reads.models import Read, ReadState, StoredChunk, Take, TakeTally, chunk_checksum
 
-_TALLIES = select(*TakeTally.__table__.c["read_id", "take_id", *Tally._fields]).where(
-    TakeTally.read_id.in_(bindparam("reads"))
-)
+_CHUNK_COLUMNS, _TALLY_COLUMNS = ("read_id", "take_id", "seq", "body"), ("read_id", "take_id", *Tally._fields)
+_TALLIES = select(*TakeTally.__table__.c[_TALLY_COLUMNS]).where(TakeTally.read_id.in_(bindparam("reads")))
 _BODY = select(StoredChunk.body).filter_by(
     read_id=bindparam("read"), take_id=bindparam("take"), seq=bindparam("seq")
 )
-_ADD_CHUNK, _ADD_TALLY = insert(StoredChunk), insert(TakeTally)
-_SET_TALLY = update(TakeTally).filter_by(read_id=bindparam("read"), take_id=bindparam("take"))
 _SET_SEEN = update(Read).where(Read.id.in_(bindparam("reads"))).values(seen_at=bindparam("at"))
 
 
@@ -51,9 +49,8 @@ def add_chunks(
     """Why each was refused, or None. A chunk from a second device is kept even after sealing."""
     connection = session.connection()
     tallies: dict[str, dict[str, Tally]] = defaultdict(dict)
-    for read_id, take_id, *tally in connection.execute(_TALLIES, {"reads": list(reads)}).all():
+    for read_id, take_id, *tally in fetch_at_once(connection, _TALLIES, {"reads": list(reads)}):
         tallies[read_id][take_id] = Tally(*tally)
-    tallied = {(read_id, take_id) for read_id, takes in tallies.items() for take_id in takes}
     new: dict[tuple[str, str, int], bytes] = {}
 
     def is_same(upload: Upload) -> bool | None:
@@ -81,25 +78,9 @@ def add_chunks(
 
     refusals = [add(upload) for upload in uploads]
     if new:
-        rows = [
-            {"read_id": key[0], "take_id": key[1], "seq": key[2], "body": body} for key, body in new.items()
-        ]
-        connection.execute(_ADD_CHUNK, rows)
-        _save_tallies(connection, {key[:2]: tallies[key[0]][key[1]] for key in new}, tallied)
+        insert_at_once(connection, StoredChunk, _CHUNK_COLUMNS, [(*key, body) for key, body in new.items()])
+        changed = [(*take, *tallies[take[0]][take[1]]) for take in {key[:2] for key in new}]
+        insert_at_once(connection, TakeTally, _TALLY_COLUMNS, changed, replacing=True)
     if begun := [read_id for read_id, _, seq in new if seq == 0 and not reads[read_id].is_seen]:
         connection.execute(_SET_SEEN, {"reads": begun, "at": now()})
     return refusals
-
-
-def _save_tallies(
-    connection: Connection, tallies: Mapping[tuple[str, str], Tally], stored: set[tuple[str, str]]
-) -> None:
-    added, changed = [], []
-    for (read_id, take_id), tally in tallies.items():
-        if (read_id, take_id) in stored:
-            changed.append(tally._asdict() | {"read": read_id, "take": take_id})
-        else:
-            added.append(tally._asdict() | {"read_id": read_id, "take_id": take_id})
-    for statement, rows in ((_ADD_TALLY, added), (_SET_TALLY, changed)):
-        if rows:
-            connection.execute(statement, rows)

@@ -68,8 +68,9 @@ def seal(installation: Installation, lease: Lease) -> None:
             sealed = StoredChunk.seq.in_(takes[take_id])
             session.execute(delete(StoredChunk).filter_by(read_id=read_id, take_id=take_id).where(sealed))
         session.execute(delete(TakeTally).filter_by(read_id=read_id))
-        for kind in (JobKind.TRANSCRIBE, JobKind.ASSESS):
-            enqueue(session, kind, read_id, project_id=read.project_id)
+        enqueue(session, JobKind.TRANSCRIBE, read_id, project_id=read.project_id)
+        # The transcript brings the flags anew, so these early ones give way to other reads' sealing.
+        enqueue(session, JobKind.ASSESS, read_id, project_id=read.project_id, backlog=True)
 
 
 def storing_for(db: Database, reader_id: str) -> AbstractContextManager[None]:

@@ -7,7 +7,7 @@ from readtrace.assignments.models import Assignment, Purpose
 from readtrace.cases.columns import ContextValue
 from readtrace.core.errors import NotFoundError
 from readtrace.projects import models as projects
-from readtrace.protocols.languages import choose_wording, in_language
+from readtrace.protocols.languages import choose_wording
 from readtrace.protocols.models import ProtocolVersion
 from readtrace.protocols.schema import Protocol
 from readtrace.reads.case_images import CaseImages, describe_images
@@ -33,11 +33,12 @@ def describe_task(session: Session, read: Read) -> Task:
     if read.handed_out_at is None:
         raise NotFoundError("This case is only reserved. Open it from the project.")
     shown = still_shown(session, read)
-    protocol = session.get_one(ProtocolVersion, read.protocol_version_id).protocol
+    version = session.get_one(ProtocolVersion, read.protocol_version_id)
+    protocol = version.protocol
     # Once it is submitted, it is for reviewers, who may not share the reader's languages.
     reader = session.get_one(projects.Member, (read.project_id, read.reader_id))
     languages = reader.languages if read.state == ReadState.OPEN else []
-    labels = choose_wording(protocol, languages)[1].labels
+    language, wording = choose_wording(protocol, languages)
     purpose = session.connection().scalars(_PURPOSE, {"assignment": read.assignment_id}).one()
     return Task(
         **vars(describe_images(session, read)),
@@ -46,9 +47,9 @@ def describe_task(session: Session, read: Read) -> Task:
         submitted=read.state != ReadState.OPEN,
         may_skip=read.state == ReadState.OPEN and purpose != Purpose.QUALIFICATION,
         takes_received=session.connection().scalars(_TAKES, {"read": read.id}).one(),
-        protocol=in_language(protocol, languages),
+        protocol=version.shown_in(language),
         context=[
-            line.model_copy(update={"label": labels.get(line.label, line.label)})
+            line.model_copy(update={"label": wording.labels.get(line.label, line.label)})
             for line in shown.lines(protocol)
         ],
         questions={field: cells.values for field, cells in shown.questions.items()},

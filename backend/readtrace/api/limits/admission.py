@@ -52,11 +52,11 @@ class Admission:
                 body = await _whole_body(scope, receive, not_signed_in)
                 if body and _is_json(headers):
                     check_json(body)
-                receive = _replaying(body, receive)
+                receive = replaying(body, receive)
         except ClientDisconnect:
             pass
         except Exception as error:
-            await (await _refusal(request, error))(scope, receive, send)
+            await (await refusal(request, error))(scope, receive, send)
         else:
             await self._app(scope, receive, noting_refusals)
         finally:
@@ -92,7 +92,7 @@ class Admission:
             del self._held_bytes[credential]
 
 
-async def _refusal(request: Request, error: Exception) -> Response:
+async def refusal(request: Request, error: Exception) -> Response:
     """The app's handlers catch only what is raised below the middleware."""
     handlers = request.app.exception_handlers
     for kind in type(error).__mro__[:-3]:  # Exception itself is a fault, to be logged
@@ -131,7 +131,7 @@ def _is_json(headers: dict[bytes, bytes]) -> bool:
     return media_type.strip().lower().endswith(("/json", "+json"))
 
 
-def _replaying(body: bytes, receive: Receive) -> Receive:
+def replaying(body: bytes, receive: Receive) -> Receive:
     waiting = [{"type": "http.request", "body": body}]
 
     async def replay() -> Message:
