@@ -118,7 +118,7 @@ def first_picture_s(page: Any, name: str) -> float:
     """From a click that leads to a case, until its pane has drawn a picture."""
     page.evaluate("seen = {}")
     page.get_by_role("link" if name == "Start reading" else "button", name=name).click()
-    page.wait_for_function("Object.keys(seen).length")
+    page.wait_for_function("() => Object.keys(seen).length")
     return float(page.evaluate("(Math.min(...Object.values(seen)) - clicked) / 1000"))
 
 
@@ -155,7 +155,7 @@ def measure(browser: Any, link: str) -> dict[str, Any]:
     found["first picture"] = first_picture_s(page, "Start reading")
     asked = page.evaluate("clicked")
     web.start(page)
-    page.wait_for_function("seen[1]")
+    page.wait_for_function("() => seen[1]")
     found["resolutions"] = {k: round((ms - asked) / 1000, 1) for k, ms in page.evaluate("seen").items()}
 
     def all_fetched() -> bool:
@@ -180,7 +180,7 @@ def measure(browser: Any, link: str) -> dict[str, Any]:
         pressed = time.monotonic()
         page.keyboard.press(key)
         page.wait_for_function(
-            f"document.querySelector('[data-testid=position]').innerText.startsWith('{shown} ')"
+            f"() => document.querySelector('[data-testid=position]').innerText.startsWith('{shown} ')"
         )
         waits.append(time.monotonic() - pressed)
     found["waits"] = waits

@@ -41,7 +41,7 @@ def test_a_reviewer_seeks_by_word_gets_english_corrects_the_text_and_reruns(make
         page.get_by_role("link", name="Replay").click()
 
         page.get_by_text("izquierdo.", exact=True).click()
-        page.wait_for_function("document.querySelector('audio').readyState > 1")
+        page.wait_for_function("() => document.querySelector('audio').readyState > 1")
         assert audio(page, "duration") == pytest.approx(95.5, abs=0.1)
         assert audio(page, "currentTime") == pytest.approx(91.2, abs=0.01)
         expect(page.get_by_text("grande", exact=True)).to_have_attribute("data-mark", "unspoken")

@@ -200,7 +200,7 @@ def test_a_read_goes_on_when_the_login_ends_and_waits_while_somebody_else_has_th
     theirs.on("request", lambda request: "/reads/" in request.url and sent.append(request.url))
     theirs.goto(link)
     see(page, "Somebody signed in or out in another tab")
-    page.wait_for_function("stream.getTracks()[0].readyState === 'ended'")
+    page.wait_for_function("() => stream.getTracks()[0].readyState === 'ended'")
     see(theirs, "You are in no project yet")
     assert device.stored(theirs)["chunks"]
     assert (theirs.get_by_text("Case 1").count(), sent) == (0, [])

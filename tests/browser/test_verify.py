@@ -118,7 +118,7 @@ def test_a_spanish_dictation_is_corrected_translated_redacted_and_approved(with_
     to_top = ["ArrowUp"] * len(heard)
     press(page, "o", *to_top, "Period", "Period", "ArrowDown")
     page.wait_for_function(
-        "(({ paused, currentTime }) => paused && currentTime > 5)(document.querySelector('audio'))"
+        "() => (({ paused, currentTime }) => paused && currentTime > 5)(document.querySelector('audio'))"
     )
     stopped_s, rate = page.evaluate("(a => [a.currentTime, a.playbackRate])(document.querySelector('audio'))")
     assert (stopped_s < 10, rate) == (True, 1.5)  # before the next sentence

@@ -83,9 +83,9 @@ def test_a_face_is_followed_and_its_absence_is_told_and_marked(room, browser):
     assert any(row["screen_x"] == MOUSE[0] for row in tables["pointer"])
 
     # What is uploaded is sound and a header of known fields, in which a sample of gaze is four numbers.
-    uploads = [(request.url, request.post_data_buffer or b"") for request in requests]
-    assert max(len(body) for url, body in uploads if "/chunks/" not in url) < 1000
-    for body in (body for url, body in uploads if "/chunks/" in url):
+    others = [request for request in requests if request.method != "GET" and "/chunks/" not in request.url]
+    assert 0 < max(int(request.header_value("content-length") or 0) for request in others) < 1000
+    for body in (request.post_data_buffer for request in requests if "/chunks/" in request.url):
         header = json.loads(body[4 : len(body) - len(parse_chunk(body).audio)])
         assert all(len(sample) == 4 for sample in header.get("gaze", []))
         assert set(header) <= set(ChunkHeader.model_fields)

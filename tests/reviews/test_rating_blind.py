@@ -80,7 +80,7 @@ def test_a_persons_read_and_a_models_with_the_same_content_get_the_same_replies(
     reviewer = site.member(Role.REVIEWER, admin=True)
 
     def replies():
-        """All that comes back about one item, with its id taken out."""
+        """All that comes back about one item, with its id and the requests' ids taken out."""
         reply = reviewer.http.post(f"/api/ui{site.path}/rating/next")
         item = reply.json()["item"]
         got = [
@@ -93,6 +93,8 @@ def test_a_persons_read_and_a_models_with_the_same_content_get_the_same_replies(
             rate(site, reviewer, item, score=1),
         ]
         assert [each.status_code for each in got] == [200, 200, 422, 422, 422, 204, 409]
+        for each in got:
+            del each.headers["x-request-id"]
         logged = [e.summary for e in site.all(AuditEntry) if e.subject_id == item["id"]]
         return (
             item,

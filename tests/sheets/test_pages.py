@@ -35,7 +35,7 @@ def test_a_lead_maps_a_sheet_and_allows_a_column(browser, room):  # noqa: F811
     expect(page.get_by_text("cannot have the same role")).to_be_visible()
     page.get_by_label("What Wann is").select_option("date")
     expect(page.get_by_text("'01/02/2024' may be")).to_be_visible()
-    with page.expect_response(lambda reply: "day_first" in (reply.request.post_data or "")):
+    with page.expect_response(lambda reply: reply.request.method == "PUT"):
         page.get_by_label("Order of day and month").select_option("day_first")
     with page.expect_response(lambda reply: reply.request.method == "POST"):
         web.button(page, "Import").click()

@@ -105,6 +105,7 @@ def start(page, name="Start"):
 
 def record_for(page, seconds):
     """Wait until the read's own clock shows this many seconds."""
+    # Always give a function: Playwright would `eval` a bare expression anew, which the pages' policy forbids.
     page.wait_for_function(
         "wanted => +document.querySelector('[role=timer]')?.innerText.split(':')[1] >= wanted", arg=seconds
     )
