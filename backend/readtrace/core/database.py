@@ -31,8 +31,12 @@ _SESSION_SETUP = [
     # A server may be tuned to confirm commits that are not on its disk yet.
     "SELECT set_config('synchronous_commit', 'on', false) "
     "WHERE current_setting('synchronous_commit') = 'off'",
+    # The default method takes a sixth of the server's time under a cohort's chunks.
+    "SELECT set_config(name, 'lz4', false) FROM pg_settings "
+    "WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals)",
 ]
-_WRITING = ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON")
+# The log grows for as long as any one read lasts. Without a limit its file would never shrink again.
+_WRITING = ("journal_mode = WAL", "synchronous = FULL", "secure_delete = ON", "journal_size_limit = 64000000")
 
 
 class Database(Protocol):
@@ -80,22 +84,14 @@ class _Locks(threading.local):
 
 class Postgres:
     def __init__(self, url: str) -> None:
-        self._writer = create_engine(
-            make_url(url).set(drivername="postgresql+psycopg"),
-            pool_pre_ping=True,
-            pool_size=10,
-            connect_args={"connect_timeout": 10, **_LIVENESS},
-            hide_parameters=True,
-        )
+        self._writer = _postgres_engine(url, pool_size=10)
         self._reader = self._writer.execution_options(
             postgresql_readonly=True, isolation_level="REPEATABLE READ"
         )
+        # Those who wait for a lock must not take the connections that its holder needs. They are outside
+        # a transaction: one that stayed open for hours would keep vacuum from its work.
+        self._locker = _postgres_engine(url, pool_size=2, max_overflow=-1, isolation_level="AUTOCOMMIT")
         self._locks = _Locks()
-
-        @event.listens_for(self._writer, "connect")
-        def configure(connection: Any, _record: Any) -> None:
-            connection.execute("; ".join(_SESSION_SETUP))
-            connection.commit()
 
     @contextmanager
     def read(self) -> Iterator[Session]:
@@ -118,14 +114,16 @@ class Postgres:
     @contextmanager
     def exclusively(self, name: str) -> Iterator[None]:
         number = int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], signed=True)
-        # Outside a transaction: one that stayed open for hours would keep vacuum from its work.
-        with self._writer.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-            connection.detach()  # so that it is really closed, which ends the lock
-            connection.execute(select(func.pg_advisory_lock(number)))
+        with self._locker.connect() as connection:
             self._locks.held += (connection,)
             try:
+                connection.execute(select(func.pg_advisory_lock(number)))
                 yield
                 self._locks.confirm()
+                connection.execute(select(func.pg_advisory_unlock(number)))
+            except BaseException:
+                connection.invalidate()  # so that it is really closed, which ends the lock
+                raise
             finally:
                 self._locks.held = tuple(each for each in self._locks.held if each is not connection)
 
@@ -134,6 +132,24 @@ class Postgres:
 
     def close(self) -> None:
         self._writer.dispose()
+        self._locker.dispose()
+
+
+def _postgres_engine(url: str, **options: Any) -> Engine:
+    engine = create_engine(
+        make_url(url).set(drivername="postgresql+psycopg"),
+        pool_pre_ping=True,
+        connect_args={"connect_timeout": 10, **_LIVENESS},
+        hide_parameters=True,
+        **options,
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _record: Any) -> None:
+        connection.execute("; ".join(_SESSION_SETUP))
+        connection.commit()
+
+    return engine
 
 
 class Sqlite:

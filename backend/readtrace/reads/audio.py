@@ -13,8 +13,8 @@ from readtrace.reads.opus import DELAY_SAMPLES, OpusDecoder
 
 Samples = NDArray[np.int16]
 
-# As small as FFmpeg's defaults make speech, in half the time.
-_FLAC_OPTIONS = {"frame_size": "4096", "max_partition_order": "4"}
+# Speech comes out 1.4% larger than by FFmpeg's defaults, in under half the time.
+_FLAC_OPTIONS = {"frame_size": "4096", "max_partition_order": "4", "max_prediction_order": "4"}
 
 
 def decode_take(chunks: Sequence[Chunk], length: int) -> tuple[Samples, NDArray[np.bool_]]:
