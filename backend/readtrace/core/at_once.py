@@ -1,7 +1,8 @@
 """Many rows in one step of the driver.
 
 SQLite's lets go of the interpreter for every row, and in a busy server then waits to get it back, holding the
-write lock meanwhile. Values pass untouched by their columns' types, so they must be text, numbers or bytes.
+write lock meanwhile. PostgreSQL gets one text for any number of rows, and so plans it once. Values pass
+untouched by their columns' types, so they must be text, numbers or bytes.
 """
 
 import json
@@ -10,11 +11,31 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any
 
-from sqlalchemy import Connection, Select, func, select
+from sqlalchemy import JSON, Connection, Select, SQLColumnExpression, bindparam, func, select
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
 
 from readtrace.core.tables import Base
 
 _Query = Select[*tuple[Any, ...]]
+
+
+class _Among(FunctionElement[bool]):
+    inherit_cache = True
+
+
+@compiles(_Among)
+def _compile_among(element: _Among, compiler: SQLCompiler, **options: Any) -> str:
+    column, values = (compiler.process(clause, **options) for clause in element.clauses)
+    if compiler.dialect.name == "sqlite":
+        return f"{column} IN (SELECT value FROM json_each({values}))"
+    return f"{column} = ANY(ARRAY(SELECT json_array_elements_text({values})))"
+
+
+def among(column: SQLColumnExpression[str], name: str) -> FunctionElement[bool]:
+    """`IN` the list of texts that is given under `name`."""
+    return _Among(column, bindparam(name, type_=JSON))
 
 
 def fetch_at_once(
@@ -41,11 +62,15 @@ def insert_at_once(
     replacing: bool = False,
 ) -> None:
     """With `replacing`, a row takes the place of the one with its primary key."""
-    place = "?" if connection.dialect.name == "sqlite" else "%s"
-    places = ", ".join([f"({', '.join([place] * len(columns))})"] * len(rows))
-    sql = f"INSERT INTO {model.__tablename__} ({', '.join(columns)}) VALUES {places}"
+    if connection.dialect.name == "sqlite":
+        source = "VALUES " + ", ".join([f"({', '.join('?' * len(columns))})"] * len(rows))
+        values = tuple(chain.from_iterable(rows))
+    else:
+        source = f"SELECT * FROM unnest({', '.join(['%b'] * len(columns))})"
+        values = tuple(map(list, zip(*rows, strict=True)))
+    sql = f"INSERT INTO {model.__tablename__} ({', '.join(columns)}) {source}"
     if replacing:
         key = [column.name for column in model.__table__.primary_key]
         changes = (f"{name} = excluded.{name}" for name in columns if name not in key)
         sql += f" ON CONFLICT ({', '.join(key)}) DO UPDATE SET {', '.join(changes)}"
-    connection.exec_driver_sql(sql, tuple(chain.from_iterable(rows)))
+    connection.exec_driver_sql(sql, values)

@@ -3,9 +3,21 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
+from functools import cache
 
-from sqlalchemy import ColumnElement, Select, Update, and_, or_, select, update
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Select,
+    Update,
+    and_,
+    bindparam,
+    func,
+    or_,
+    select,
+    update,
+)
 from sqlalchemy.orm import Session
 
 from readtrace.core.database import Database, insert_unless_present
@@ -70,8 +82,7 @@ def retry_where(session: Session, *conditions: ColumnElement[bool], backlog: boo
 
 def next_due(db: Database, queue: str) -> str | None:
     with db.read() as session:
-        fresh, backlog = (_due(queue, backlog=backlog).limit(1) for backlog in (False, True))
-        return session.scalar(fresh) or session.scalar(backlog)
+        return session.connection().scalar(_next_due(queue), {"now": now()})
 
 
 def has_unfinished(db: Database, queues: Collection[str]) -> bool:
@@ -84,7 +95,7 @@ def mark_for_sending(db: Database, queue: str, *, limit: int, backlog: bool = Fa
     if limit <= 0:
         return []
     unsent = or_(Job.sent_at.is_(None), Job.sent_at < now() - RESEND_AFTER)
-    due = _due(queue, backlog=backlog).where(unsent).limit(limit)
+    due = _due(queue, now(), backlog=backlog).where(unsent).limit(limit)
     with db.write() as session:
         ids = list(session.scalars(due.with_for_update(skip_locked=True)))
         if ids:
@@ -199,10 +210,15 @@ def _unfinished(queues: Collection[str], *, backlog: Sequence[bool] = (False, Tr
     return and_(Job.queue.in_(queues), Job.backlog.in_(backlog), Job.due_at.is_not(None))
 
 
-def _due(queue: str, *, backlog: bool) -> Select[str]:
-    return (
-        select(Job.id).filter_by(queue=queue, backlog=backlog).where(Job.due_at <= now()).order_by(Job.due_at)
-    )
+def _due(queue: str, by: datetime | BindParameter[datetime], *, backlog: bool) -> Select[str]:
+    return select(Job.id).filter_by(queue=queue, backlog=backlog).where(Job.due_at <= by).order_by(Job.due_at)
+
+
+@cache
+def _next_due(queue: str) -> Select[str]:
+    """Built once, since every idle thread of a worker asks three times a second."""
+    firsts = (_due(queue, bindparam("now"), backlog=backlog).limit(1) for backlog in (False, True))
+    return select(func.coalesce(*(first.scalar_subquery() for first in firsts)))
 
 
 def _held(lease: Lease) -> ColumnElement[bool]:

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Text, and_, bindparam, select
+from sqlalchemy import and_, select
 
 from readtrace.accounts.hashing import token_hash
 from readtrace.accounts.logins import valid_login
 from readtrace.accounts.models import ApiToken, Login, User
 from readtrace.accounts.tokens import IN_USE
-from readtrace.core.at_once import fetch_at_once
+from readtrace.core.at_once import among, fetch_at_once
 from readtrace.core.errors import ReadtraceError, TooManyError
 from readtrace.core.installation import Installation
 from readtrace.projects.members import TAKES_PART
@@ -21,13 +21,12 @@ from readtrace.reads.models import Read, ReadState
 # "undecided": nothing was stored, and the checks for a lone chunk will store it or say why not.
 Outcome = ReadtraceError | Literal["stored", "undecided"]
 
-_HASHES = bindparam("hashes", type_=Text, expanding=True)
-_TOKENS = select(ApiToken.token_hash, User.id).join(User).where(ApiToken.token_hash.in_(_HASHES), IN_USE)
+_TOKENS = select(ApiToken.token_hash, User.id).join(User).where(among(ApiToken.token_hash, "hashes"), IN_USE)
 # A batch waits for no lock, so that it can neither deadlock nor be held up by one reader's submission.
 _READS = (
     select(Read.id, Read.reader_id, Read.state, Read.seen_at.is_not(None))
     .join(Member, and_(Member.project_id == Read.project_id, Member.user_id == Read.reader_id, TAKES_PART))
-    .where(Read.id.in_(bindparam("reads")))
+    .where(among(Read.id, "reads"))
     .with_for_update(of=Read, key_share=True, skip_locked=True)
 )
 
@@ -46,7 +45,7 @@ class Batches:
     def __init__(self, installation: Installation, count_bytes: Callable[[str, int], None]) -> None:
         """`count_bytes` takes a reader's id and a chunk's size, and may raise `TooManyError`."""
         self.installation, self._count_bytes = installation, count_bytes
-        logins = select(Login.token_hash, User.id).join(User).where(Login.token_hash.in_(_HASHES))
+        logins = select(Login.token_hash, User.id).join(User).where(among(Login.token_hash, "hashes"))
         self._owners = {False: logins.where(valid_login(installation.settings)), True: _TOKENS}
 
     def store(self, arrivals: Sequence[Arrival]) -> list[Outcome]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
-from readtrace.core.at_once import fetch_at_once, insert_at_once
+from readtrace.core.at_once import among, fetch_at_once, insert_at_once
 from readtrace.core.errors import ConflictError, ReadtraceError
 from readtrace.core.tables import now
 from readtrace.reads.chunk import check_chunk
@@ -15,11 +15,11 @@ from readtrace.reads.limits import Tally, excess_of, tally_of
 from readtrace.reads.models import Read, ReadState, StoredChunk, Take, TakeTally, chunk_checksum
 
 _CHUNK_COLUMNS, _TALLY_COLUMNS = ("read_id", "take_id", "seq", "body"), ("read_id", "take_id", *Tally._fields)
-_TALLIES = select(*TakeTally.__table__.c[_TALLY_COLUMNS]).where(TakeTally.read_id.in_(bindparam("reads")))
+_TALLIES = select(*TakeTally.__table__.c[_TALLY_COLUMNS]).where(among(TakeTally.read_id, "reads"))
 _BODY = select(StoredChunk.body).filter_by(
     read_id=bindparam("read"), take_id=bindparam("take"), seq=bindparam("seq")
 )
-_SET_SEEN = update(Read).where(Read.id.in_(bindparam("reads"))).values(seen_at=bindparam("at"))
+_SET_SEEN = update(Read).where(among(Read.id, "reads")).values(seen_at=bindparam("at"))
 
 
 class Upload(NamedTuple):

@@ -65,7 +65,9 @@ def seal(installation: Installation, lease: Lease) -> None:
         read.duration_s = max(record.end_s for record in records.values())
         for number, (take_id, record) in enumerate(records.items()):
             session.add(_take_row(read_id, take_id, number, record, b"".join(checksums[take_id])))
-            sealed = StoredChunk.seq.in_(takes[take_id])
+            # A chunk that has come meanwhile is kept. Only numbers with a gap need listing.
+            seqs = takes[take_id].keys()
+            sealed = StoredChunk.seq < len(seqs) if max(seqs) < len(seqs) else StoredChunk.seq.in_(seqs)
             session.execute(delete(StoredChunk).filter_by(read_id=read_id, take_id=take_id).where(sealed))
         session.execute(delete(TakeTally).filter_by(read_id=read_id))
         enqueue(session, JobKind.TRANSCRIBE, read_id, project_id=read.project_id)
