@@ -62,8 +62,8 @@ def run_forever(installation: Installation, queues: Sequence[Queue]) -> None:
 
     work: list[Callable[[], None]] = [speech] if Queue.SPEECH in queues else []
     if Queue.DEFAULT in queues:
-        # Two, since sealing spends much of its time in the codecs and waiting for the disk.
-        work += [lambda: _serve(installation, lambda: [Queue.DEFAULT])] * 2
+        # Three, since sealing spends much of its time in the codecs and waiting for the disk.
+        work += [lambda: _serve(installation, lambda: [Queue.DEFAULT])] * 3
         work.append(lambda: _serve(installation, lambda: translation_queues(installation.settings, queues)))
         work.append(lambda: _serve(installation, lambda: [IMPORT_QUEUE]))
         work.append(lambda: _serve(installation, lambda: [RELEASE_QUEUE]))
