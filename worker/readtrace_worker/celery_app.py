@@ -46,7 +46,8 @@ def celery_for(broker_url: str) -> Celery:
         worker_enable_remote_control=False,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
-        broker_transport_options=_SOCKET,
+        # If Redis kept track of acknowledgements, one that it missed would stop the worker for ever.
+        broker_transport_options=_SOCKET | {"ack_emulation": False},
         # Left to itself, Celery gives the password to a server with any certificate.
         broker_use_ssl=broker_url.startswith("rediss:") and {"ssl_cert_reqs": ssl.CERT_REQUIRED},
         task_publish_retry=False,  # the next top-up sends it again
