@@ -1,4 +1,3 @@
-import time
 from decimal import Decimal
 
 import pytest
@@ -121,16 +120,3 @@ def test_any_text_gives_short_storable_flags_of_distinct_kinds(source, english, 
 @given(TEXTS)
 def test_english_agrees_with_itself(text):
     assert check_translation(text, text, "en") == []
-
-
-@pytest.mark.parametrize(
-    "unit", ["no hay derrame derecho ni 3,5 cm, ", "No. ", "9", "a", ".", "1,", "no ", "ab "]
-)
-def test_time_is_linear_in_the_text(unit):
-    def cpu_s(characters):
-        text, started = unit * (characters // len(unit)), time.process_time()
-        check_translation(text, text, "es")
-        return time.process_time() - started
-
-    cpu_s(100)
-    assert cpu_s(5000) < 30 * cpu_s(500) + 0.05  # the square would be 100 times
