@@ -9,7 +9,7 @@ from pathlib import Path
 from xml.parsers import expat
 from zipfile import BadZipFile, ZipFile
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from readtrace.core.errors import InvalidError, TooLargeError
 from readtrace.sheets import limits
@@ -32,7 +32,7 @@ def workbook_rows(path: Path, name: str, known: Container[str], notes: list[str]
             merits = {}
             for each in workbook.sheets_metadata:
                 if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible:
-                    rows = (row for row in _rows(workbook.get_sheet_by_name(each.name)) if any(row.cells))
+                    rows = (row for row in _rows(workbook, each.name) if any(row.cells))
                     if head := list(itertools.islice(rows, HEAD_ROWS)):
                         merits[each.name] = find_header(head, known).known
             if not merits:
@@ -43,12 +43,13 @@ def workbook_rows(path: Path, name: str, known: Container[str], notes: list[str]
                     f"{name} has {len(merits)} worksheets, and only {chosen!r} was read. "
                     "To read another, save it as a file of its own."
                 )
-            yield from _rows(workbook.get_sheet_by_name(chosen))
+            yield from _rows(workbook, chosen)
     except (CalamineError, BadZipFile, expat.ExpatError, zlib.error, EOFError, RuntimeError, ValueError):
         raise InvalidError(f"{name} is a damaged workbook. Open it and save it again, or as CSV.") from None
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+def _rows(workbook: CalamineWorkbook, name: str) -> Iterator[Row]:
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
     if sheet.start is None:
         return
     # A cell merged down over several rows, such as a patient's over their images, belongs to each of them.
